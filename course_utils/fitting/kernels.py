@@ -1,0 +1,159 @@
+"""Compiled loops that add up products of columns, about as fast as memory delivers them.
+
+Rows are copied a tile at a time into a buffer that fits the processor's cache. Columns arrive as
+memory addresses, so one compiled function serves every layout, without a copy of the whole table.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numba import carray, njit, types
+from numba.extending import intrinsic, register_jitable
+
+from course_utils.fitting.extended import Extended, halves, two_product, two_sum
+
+for _function in (halves, two_product, two_sum):
+    register_jitable(_function)
+
+TILE_ROWS = 512
+READ_IN_PLACE = [np.dtype(name) for name in ("float64", "float32", "int64", "int32")]
+
+
+def sum_products(columns: Sequence[np.ndarray], shift: np.ndarray, exact: bool) -> Extended:
+    """Return ZᵀZ, shape (k + 1, k + 1), where Z is the k columns less `shift`, then ones."""
+    columns = [c if _readable(c) else c.astype(float) for c in columns]
+    layout = np.array(
+        [(c.ctypes.data, c.strides[0] // c.itemsize, READ_IN_PLACE.index(c.dtype)) for c in columns]
+    )
+    return Extended(*_sum_products(layout, len(columns[0]), shift, exact))
+
+
+def _readable(column: np.ndarray) -> bool:
+    step = column.strides[0]
+    return column.dtype in READ_IN_PLACE and step > 0 and step % column.itemsize == 0
+
+
+@njit(nogil=True, cache=True)
+def _sum_products(
+    layout: np.ndarray, n_rows: int, shift: np.ndarray, exact: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    width = len(shift) + 1
+    padded = (width + 3) // 4 * 4
+    tile = _aligned_rows(padded)
+    scratch = _aligned_rows(2)
+    high, low = np.zeros((padded, padded)), np.zeros((padded, padded))
+    for k in range(TILE_ROWS):
+        tile[width - 1, k] = 1.0
+    for start in range(0, n_rows, TILE_ROWS):
+        count = min(TILE_ROWS, n_rows - start)
+        for j in range(width - 1):
+            _read(layout[j, 0], layout[j, 1], layout[j, 2], start, count, shift[j], tile[j])
+        for k in range(count, TILE_ROWS):
+            for j in range(width):
+                tile[j, k] = 0.0
+        if exact:
+            _add_exact_products(tile, width, scratch[0], scratch[1], high, low)
+        else:
+            _add_products(tile, high, low)
+    for i in range(width):
+        for j in range(i, width):
+            high[i, j], low[i, j] = two_sum(high[i, j], low[i, j])
+            high[j, i], low[j, i] = high[i, j], low[i, j]
+    return high[:width, :width], low[:width, :width]
+
+
+@njit
+def _aligned_rows(count: int) -> np.ndarray:
+    """Zeroed rows that start on a cache line, a little longer than a tile so they don't collide."""
+    length = TILE_ROWS + 8
+    memory = np.zeros(count * length + 8)
+    skip = (-np.int64(memory.ctypes.data) % 64) // 8
+    return memory[skip : skip + count * length].reshape(count, length)
+
+
+@intrinsic
+def _pointer(_context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(types.voidptr))
+
+    return types.voidptr(address), generate
+
+
+@njit(inline="always")
+def _read(
+    address: int, step: int, kind: int, start: int, count: int, shift: float, into: np.ndarray
+) -> None:
+    memory: Any = _pointer(address)  # type: ignore[call-arg]
+    end = (start + count - 1) * step + 1
+    if kind == 0:
+        _copy(carray(memory, end, np.float64), step, start, count, shift, into)
+    elif kind == 1:
+        _copy(carray(memory, end, np.float32), step, start, count, shift, into)
+    elif kind == 2:
+        _copy(carray(memory, end, np.int64), step, start, count, shift, into)
+    else:
+        _copy(carray(memory, end, np.int32), step, start, count, shift, into)
+
+
+@njit(inline="always")
+def _copy(
+    source: np.ndarray, step: int, start: int, count: int, shift: float, into: np.ndarray
+) -> None:
+    # Unsigned positions skip the test for negative ones, which would stop vector instructions.
+    if step == 1:
+        for k in range(count):
+            into[k] = source[np.uint64(start + k)] - shift
+    else:
+        for k in range(count):
+            into[k] = source[np.uint64((start + k) * step)] - shift
+
+
+@njit
+def _add_products(tile: np.ndarray, high: np.ndarray, low: np.ndarray) -> None:
+    for i in range(0, len(tile), 4):
+        for j in range(i, len(tile), 4):
+            sums = _sixteen_sums(tile, i, j)
+            for k in range(16):
+                row, column = i + k // 4, j + k % 4
+                high[row, column], lost = two_sum(high[row, column], sums[k])
+                low[row, column] += lost
+
+
+@njit(fastmath={"reassoc", "contract"})
+def _sixteen_sums(tile: np.ndarray, i: int, j: int) -> tuple[float, ...]:
+    """Four columns against four others: each number that is loaded gets used four times."""
+    a, b, c, d = tile[i], tile[i + 1], tile[i + 2], tile[i + 3]
+    p, q, r, s = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
+    ap = aq = ar = as_ = bp = bq = br = bs = cp = cq = cr = cs = dp = dq = dr = ds = 0.0
+    for k in range(TILE_ROWS):
+        ap, aq, ar, as_ = ap + a[k] * p[k], aq + a[k] * q[k], ar + a[k] * r[k], as_ + a[k] * s[k]
+        bp, bq, br, bs = bp + b[k] * p[k], bq + b[k] * q[k], br + b[k] * r[k], bs + b[k] * s[k]
+        cp, cq, cr, cs = cp + c[k] * p[k], cq + c[k] * q[k], cr + c[k] * r[k], cs + c[k] * s[k]
+        dp, dq, dr, ds = dp + d[k] * p[k], dq + d[k] * q[k], dr + d[k] * r[k], ds + d[k] * s[k]
+    return ap, aq, ar, as_, bp, bq, br, bs, cp, cq, cr, cs, dp, dq, dr, ds
+
+
+@njit
+def _add_exact_products(
+    tile: np.ndarray,
+    width: int,
+    terms: np.ndarray,
+    errors: np.ndarray,
+    high: np.ndarray,
+    low: np.ndarray,
+) -> None:
+    """The same sums, keeping every rounding error. Folding in halves suits vector instructions."""
+    for i in range(width):
+        for j in range(i, width):
+            for k in range(TILE_ROWS):
+                terms[k], errors[k] = two_product(tile[i, k], tile[j, k])
+            half = TILE_ROWS // 2
+            while half:
+                for k in range(half):
+                    partner = np.uint64(half + k)
+                    terms[k], lost = two_sum(terms[k], terms[partner])
+                    errors[k] += errors[partner] + lost
+                half //= 2
+            total, lost = two_sum(high[i, j], terms[0])
+            high[i, j], low[i, j] = two_sum(total, low[i, j] + errors[0] + lost)
