@@ -10,18 +10,18 @@ MAX_TARGET_INFLATION = 1e5
 
 
 def plain_factor(
-    products: np.ndarray, max_target_inflation: float = MAX_TARGET_INFLATION
+    products: np.ndarray, has_target: bool = True
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Return the triangle R with RᵀR = products, and its inverse; or None if they'd lose digits.
 
-    `products` has shape (k, k), with the target last.
+    `products` has shape (k, k): the features, and then the target if there is one.
     """
     root, failed = dpotrf(products)
     if failed:
         return None
     inverse, _ = dtrtri(root)
-    squares = products.diagonal()
-    feature_inflation = np.square(inverse[:-1, :-1]).sum(axis=1) * squares[:-1]
-    target_inflation = np.square(inverse[:, -1]) @ squares
-    safe = (feature_inflation <= MAX_FEATURE_INFLATION).all()
-    return (root, inverse) if safe and target_inflation <= 2 * max_target_inflation else None
+    squares, p = products.diagonal(), len(products) - has_target
+    safe = (np.square(inverse[:p, :p]).sum(axis=1) * squares[:p] <= MAX_FEATURE_INFLATION).all()
+    if has_target:
+        safe &= np.square(inverse[:, -1]) @ squares <= 2 * MAX_TARGET_INFLATION
+    return (root, inverse) if safe else None

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.fitting.summarise import NotFiniteError, summarise
+from course_utils.fitting.piece import NotFiniteError
+from course_utils.fitting.summarise import summarise
 from course_utils.fitting.summary import Summary
 
 MAX_TERMS = 1_000

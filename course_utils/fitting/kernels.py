@@ -20,13 +20,25 @@ TILE_ROWS = 512
 READ_IN_PLACE = [np.dtype(name) for name in ("float64", "float32", "int64", "int32")]
 
 
-def sum_products(columns: Sequence[np.ndarray], shift: np.ndarray, exact: bool) -> Extended:
-    """Return ZᵀZ, shape (k + 1, k + 1), where Z is the k columns less `shift`, then ones."""
-    columns = [c if _readable(c) else c.astype(float) for c in columns]
+def sum_products(
+    columns: Sequence[np.ndarray], shift: np.ndarray, weights: np.ndarray, exact: bool
+) -> Extended:
+    """Return ZᵀZ, shape (k + 1, k + 1), where Z is the k columns less `shift`, then ones.
+
+    If there are `weights`, shape (k − 1,), what they predict is first taken off the last column.
+    """
+    if not all(map(_readable, columns)):  # Unusual types are converted, a little at a time.
+        size = max(4 * TILE_ROWS, 2**17 // len(columns))
+        total = Extended.of(0.0)
+        for start in range(0, len(columns[0]), size):
+            parts = (column[start : start + size] for column in columns)
+            part = [c if _readable(c) else c.astype(float, order="C") for c in parts]
+            total += sum_products(part, shift, weights, exact)
+        return total
     layout = np.array(
         [(c.ctypes.data, c.strides[0] // c.itemsize, READ_IN_PLACE.index(c.dtype)) for c in columns]
     )
-    return Extended(*_sum_products(layout, len(columns[0]), shift, exact))
+    return Extended(*_sum_products(layout, len(columns[0]), shift.copy(), weights, exact))
 
 
 def _readable(column: np.ndarray) -> bool:
@@ -36,7 +48,7 @@ def _readable(column: np.ndarray) -> bool:
 
 @njit(nogil=True, cache=True)
 def _sum_products(
-    layout: np.ndarray, n_rows: int, shift: np.ndarray, exact: bool
+    layout: np.ndarray, n_rows: int, shift: np.ndarray, weights: np.ndarray, exact: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     width = len(shift) + 1
     padded = (width + 3) // 4 * 4
@@ -49,6 +61,10 @@ def _sum_products(
         count = min(TILE_ROWS, n_rows - start)
         for j in range(width - 1):
             _read(layout[j, 0], layout[j, 1], layout[j, 2], start, count, shift[j], tile[j])
+        for j in range(len(weights)):
+            feature, target, weight = tile[j], tile[width - 2], weights[j]
+            for k in range(count):
+                target[k] -= weight * feature[k]
         for k in range(count, TILE_ROWS):
             for j in range(width):
                 tile[j, k] = 0.0

@@ -12,7 +12,7 @@ from course_utils.fitting.summary import Summary
 
 # What may be left of a column that other columns explain entirely: the rounding in the stored
 # numbers, relative to their size, and that in the arithmetic behind them, relative to their spread.
-STORAGE_NOISE, ARITHMETIC_NOISE = 4e-16, 1e-14
+STORAGE_NOISE, FLOAT32_NOISE, ARITHMETIC_NOISE = 4e-16, 1e-7, 1e-14
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,10 @@ def solve(summary: Summary, intercept: bool = True) -> Solution:
     """Return the weights and bias with the least sum of squared residuals."""
     means = summary.means if intercept else Extended.of(np.zeros_like(summary.means.high))
     products = summary.products if intercept else summary.raw_products()
-    noise = STORAGE_NOISE * np.abs(means.high) * summary.n_rows**0.5
-    noise += ARITHMETIC_NOISE * np.sqrt(np.abs(products.high.diagonal()))
+    spreads = np.sqrt(np.abs(products.high.diagonal()))
+    storage = np.where(summary.single, FLOAT32_NOISE, STORAGE_NOISE)
+    noise = storage * (np.abs(means.high) * summary.n_rows**0.5 + spreads)
+    noise += ARITHMETIC_NOISE * spreads
 
     with np.errstate(all="ignore"):
         # About zero, the sums are dominated by the means, which always costs digits.
@@ -66,7 +68,7 @@ def _solve_exactly(products: Extended, means: Extended, noise: np.ndarray) -> So
         doubt = np.abs(recipe) * noise[: j + 1]
         if left.high[j, j] <= doubt.sum() ** 2:
             share = np.abs(recipe * np.sqrt(np.abs(products.high.diagonal()[: j + 1])))
-            redundant[j] = np.flatnonzero(share[:j] > 1e3 * doubt.sum()).tolist()
+            redundant[j] = np.flatnonzero(share[:j] > 10 * doubt.sum()).tolist()
             continue
         lengths[j] = np.sqrt(left.high[j, j])
         multiples[j, j + 1 :] = left[j, j + 1 :] / left[j, j]

@@ -12,12 +12,14 @@ class Summary:
     """A count, means and centred sums of products, for k columns: the features, then the target.
 
     `means` has shape (k,). `products` has shape (k, k): entry (i, j) is the sum over the rows of
-    (column i − its mean) × (column j − its mean).
+    (column i − its mean) × (column j − its mean). `single`, shape (k,), marks the columns that were
+    stored as float32, and so hold only about seven digits.
     """
 
     n_rows: int
     means: Extended
     products: Extended
+    single: np.ndarray
 
     def merge(self, other: "Summary") -> "Summary":
         """Return the summary of both sets of rows, without looking at a row of either."""
@@ -28,7 +30,8 @@ class Summary:
         shift = gap * (Extended.of(other.n_rows) / Extended.of(n_rows))
         # Each part was centred on its own means, so the gap between them is spread not yet counted.
         between = gap[:, None] * (shift * Extended.of(self.n_rows))
-        return Summary(n_rows, self.means + shift, self.products + other.products + between)
+        products = self.products + other.products + between
+        return Summary(n_rows, self.means + shift, products, self.single | other.single)
 
     def raw_products(self) -> Extended:
         """Return the sums of products about zero, which a line with no intercept needs."""
@@ -36,4 +39,5 @@ class Summary:
 
     @classmethod
     def empty(cls, n_columns: int) -> "Summary":
-        return cls(0, Extended.of(np.zeros(n_columns)), Extended.of(np.zeros((n_columns,) * 2)))
+        zeros = np.zeros((n_columns, n_columns))
+        return cls(0, Extended.of(zeros[0]), Extended.of(zeros), zeros[0] > 0)

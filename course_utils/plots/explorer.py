@@ -18,7 +18,7 @@ class Slider:
     high: float
     step: float
     value: float
-    format: str = "g"
+    format: str = ".3f"
     log: bool = False
 
     def widget(self) -> Any:
@@ -32,7 +32,7 @@ class Slider:
             max=self.high,
             step=self.step,
             description=self.label,
-            readout_format=self.format.replace("g", "~g"),
+            readout_format="d" if whole and self.format == Slider.format else self.format,
             style={"description_width": "11em"},
             layout={"width": "36em", "max_width": "95%"},
         )

@@ -14,6 +14,7 @@ _KIND_OF_OBJECTS: dict[str, Kind] = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal", "boolean"], "number"),
     **dict.fromkeys(["date", "datetime", "datetime64"], "date"),
     "timedelta": "duration",
+    "empty": "number",
 }
 
 
@@ -55,11 +56,3 @@ def standard_frame(chunk: pd.DataFrame, kinds: dict[str, Kind]) -> pd.DataFrame:
         for name, kind in kinds.items()
     }
     return pd.DataFrame(columns, index=chunk.index, copy=False)
-
-
-def counts_rows(column: pd.Series) -> bool:
-    """Say whether a column counts up by one from 0 or 1, as row numbers do."""
-    if kind_of(column) != "number" or len(column) < 3:
-        return False
-    values = as_numbers(column, "number")
-    return values[0] in (0, 1) and bool((np.diff(values.astype(float)) == 1).all())

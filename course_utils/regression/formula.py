@@ -75,7 +75,7 @@ def parse(text: str, columns: tuple[str, ...], not_in_dot: tuple[str, ...] = ())
     available = [name for name in columns if name not in not_in_dot]
     try:
         tokens = list(tokenize(text))
-        _refuse_bare_powers(tokens)
+        _refuse_bare_arithmetic(tokens)
         has_dot = any(token.token == "." for token in tokens)
         check_term_count(len(available) - 1 if has_dot else 0)
         parsed: Any = Formula.from_spec(
@@ -110,9 +110,12 @@ def parse(text: str, columns: tuple[str, ...], not_in_dot: tuple[str, ...] = ())
     return Model(target, parsed.rhs, reads, factors, learning, has_dot)
 
 
-def _refuse_bare_powers(tokens: list[Any]) -> None:
-    """In a formula, x**2 means x crossed with itself, which is x: never what its writer meant."""
+def _refuse_bare_arithmetic(tokens: list[Any]) -> None:
+    """In a formula, x**2 means x, and a / b means a + a:b: rarely what their writer meant."""
     for position, token in enumerate(tokens[1:-1], start=1):
+        if token.kind.value == "operator" and token.token == "/":
+            ratio = " / ".join(tokens[position + side].token for side in (-1, 1))
+            raise ValueError(f"In a formula, / does not divide. Write it like I({ratio}).")
         if token.kind.value != "operator" or token.token.rstrip("+-") not in ("**", "^"):
             continue
         before = [earlier.token for earlier in tokens[:position]]

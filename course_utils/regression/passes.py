@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from course_utils.fitting.fit import Fit
-from course_utils.fitting.summarise import NotFiniteError, summarise
+from course_utils.fitting.piece import NotFiniteError
+from course_utils.fitting.summarise import summarise
 from course_utils.fitting.summary import Summary
 from course_utils.regression.design import FormulaDesign
 

@@ -7,10 +7,11 @@ from typing import Any, Literal
 from course_utils.fitting.estimate import fit_summary
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import listing
-from course_utils.regression.columns import UNITS, counts_rows
+from course_utils.regression.columns import UNITS
 from course_utils.regression.formula import Model, parse
 from course_utils.regression.learn import learn_design, no_complete_rows
 from course_utils.regression.passes import Tally, robust_noise, tally
+from course_utils.regression.row_numbers import numbers_the_rows
 from course_utils.regression.sources import Source, open_source
 
 
@@ -53,9 +54,9 @@ def _read_formula(formula: str, source: Source) -> tuple[Model, list[str]]:
     """Parse the formula, keeping a first column of row numbers out of its dot."""
     model = parse(formula, source.columns)
     first = source.columns[0]
-    if model.has_dot and first in model.variables and counts_rows(source.sample(first)):
+    if model.has_dot and first in model.variables:
         without = parse(formula, source.columns, not_in_dot=(first,))
-        if without.variables and first not in without.variables:
+        if without.variables and first not in without.variables and numbers_the_rows(first, source):
             return without, [f"Left out {first!r}, which only numbers the rows."]
     return model, []
 

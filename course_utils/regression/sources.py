@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
 from pathlib import Path
@@ -58,7 +58,7 @@ class ChunkSource(Source):
 
     def __init__(self, chunks: Iterable[pd.DataFrame]) -> None:
         self._chunks, self._rest = chunks, iter(chunks)
-        self._unread = True
+        self._n_rows: int | None = None
         first = next((chunk for chunk in map(_checked, self._rest) if len(chunk)), None)
         if first is None:
             raise ValueError(
@@ -75,11 +75,23 @@ class ChunkSource(Source):
             )
 
     def chunks(self, columns: list[str], label: str) -> Iterator[pd.DataFrame]:
-        chunks = chain([self.first], self._rest) if self._unread else self._chunks
-        self._unread = False
+        chunks = chain([self.first], self._rest) if self._n_rows is None else self._chunks
+        n_rows = 0
         for chunk in map(_checked, chunks):
             require_columns(columns, chunk.columns.tolist())
+            n_rows += len(chunk)
             yield chunk
+        if self._n_rows not in (None, n_rows):
+            raise ValueError(
+                f"The chunks gave {self._n_rows:,} rows, then {n_rows:,}: perhaps they can be read "
+                "only once. This fit reads them twice, so pass a list of them, or a file's path."
+            )
+        self._n_rows = n_rows
+
+    def sample(self, name: str) -> pd.Series:
+        chunks = self._chunks if isinstance(self._chunks, Sequence) else []
+        columns = (chunk[name] for chunk in map(_checked, chunks) if name in chunk)
+        return next((column for column in columns if column.notna().any()), self.first[name])
 
 
 class ParquetSource(Source):
