@@ -22,3 +22,17 @@ def strip_widgets(notebook: Notebook) -> None:
     for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
+
+
+def clear_outputs(notebook: Notebook) -> None:
+    """Make a notebook look as if it had never been run, in place.
+
+    >>> cell = {"cell_type": "code", "execution_count": 3, "outputs": [{"text": "9.31"}]}
+    >>> clear_outputs({"metadata": {}, "cells": [cell]})
+    >>> cell
+    {'cell_type': 'code', 'execution_count': None, 'outputs': []}
+    """
+    strip_widgets(notebook)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(execution_count=None, outputs=[])
