@@ -60,7 +60,7 @@ def explore(figure: Figure, draw: Callable[..., None], alt: str, **sliders: Slid
     first = render(compression=6)
     figure.set_layout_engine(None)  # The layout is settled: don't pay for it at every move.
     picture = ipywidgets.Image(
-        value=first, tooltip=alt, layout={"max_width": "100%", "align_self": "flex-start"}
+        value=first, layout={"max_width": "100%", "align_self": "flex-start"}
     )
     for control in controls.values():
         control.observe(lambda _: setattr(picture, "value", render(compression=1)), "value")
