@@ -88,6 +88,7 @@ def require_columns(wanted: Iterable[str], present: Sequence[str]) -> None:
         if name not in present:
             folded = {other.casefold(): other for other in present}
             nearest = get_close_matches(name.casefold(), folded, n=1)
+            nearest += [other for other in folded if other.startswith(name.casefold())]
             advice = f"Did you mean {folded[nearest[0]]!r}? " if nearest else ""
             raise ValueError(
                 f"The table has no column {name!r}. {advice}Its columns are: {listing(present)}."

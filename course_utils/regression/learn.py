@@ -21,7 +21,12 @@ MAX_LEVELS_OF_ANY_TABLE = 20
 
 def learn_design(model: Model, source: Source) -> FormulaDesign:
     """Decide each column's kind and each category's levels, from all the rows where it matters."""
-    kinds = {name: kind_of(source.sample(name)) for name in model.columns}
+    samples = {name: source.sample(name) for name in model.columns}
+    kinds = {name: kind_of(sample) for name, sample in samples.items()}
+    for factor in [*model.factors, model.target]:
+        for name in model.reads[factor.expr]:
+            if kinds[name] == "category" and not factor.expr.startswith("C("):
+                _refuse_doubtful_text(samples[name], source)
     if model.learning and source.whole is None:
         raise ValueError(
             f"{model.learning[0]} learns from the whole column, and these rows arrive in chunks. "
@@ -29,7 +34,7 @@ def learn_design(model: Model, source: Source) -> FormulaDesign:
         )
     categorical = [f for f in [*model.factors, model.target] if _is_categorical(f, kinds)]
     if model.target in categorical:
-        example = source.sample(model.reads[model.target.expr][0]).dropna().head(1).tolist()
+        example = samples[model.reads[model.target.expr][0]].dropna().head(1).tolist()
         raise ValueError(
             f"The target {model.target.expr!r} must hold numbers, but holds values like "
             f"{listing(example) or 'blanks'}. Convert it with pd.to_numeric, or choose another."
@@ -50,7 +55,7 @@ def learn_design(model: Model, source: Source) -> FormulaDesign:
         raise ValueError(no_complete_rows(model.columns))
     examples = survey.examples
     for name in (name for name, kind in kinds.items() if kind == "category"):
-        examples[name] = _in_order(examples[name], source.sample(name))
+        examples[name] = _in_order(examples[name], samples[name])
     levels = {f.expr: _levels(f, examples, survey.n_rows, state) for f in categorical}
     widths = {name: len(found) - 1 for name, found in levels.items()}
     check_term_count(sum(prod(widths.get(f.expr, 1) for f in t.factors) for t in model.right_side))
@@ -71,6 +76,26 @@ def no_complete_rows(columns: list[str]) -> str:
         f"There are no rows with a value in every one of {listing(columns)}. "
         "Check that the table has rows, and leave out any column that is mostly blank."
     )
+
+
+def _refuse_doubtful_text(column: pd.Series, source: Source) -> None:
+    """Numbers or dates that are stored as text would each be fitted as a category."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return
+    values = column.head(100_000).dropna().head(500).astype(str)
+    if not values.str.contains(r"\d").any():
+        return
+    import polars as pl
+
+    from course_utils.tables.column import kind_of_text
+
+    if (kind := kind_of_text(pl.Series(values.tolist()))) in ("number", "date"):
+        raise ValueError(
+            source.attrs.get("doubts", {}).get(column.name)
+            or f"{column.name!r} is text, but its values look like {kind}s, such as "
+            f"{values.iloc[0]!r}. Convert it (read_table does), or write C({column.name}) if "
+            "they are categories."
+        )
 
 
 def _is_categorical(factor: Factor, kinds: dict[str, Kind]) -> bool:

@@ -15,12 +15,15 @@ from course_utils.regression.row_numbers import numbers_the_rows
 from course_utils.regression.sources import Source, open_source
 
 
-def regress(formula: str, data: Any, errors: Literal["classical", "robust"] = "classical") -> Fit:
+def regress(
+    formula: str, data: Any, errors: Literal["classical", "robust"] = "classical", **reading: Any
+) -> Fit:
     """Fit a formula such as "Sales ~ TV * Radio" by least squares.
 
     `data` is a DataFrame, a file's path, an iterable of DataFrames, or a Dask DataFrame. Rows with
     a blank in a column that the formula uses are left out, and the fit says which. With
     `errors="robust"`, the standard errors (HC3) allow the noise to differ from row to row.
+    With a path, any of `read_table`'s options may follow.
 
     >>> import course_utils as cu
     >>> fit = regress("Sales ~ TV + Radio", cu.load("advertising"))
@@ -31,7 +34,7 @@ def regress(formula: str, data: Any, errors: Literal["classical", "robust"] = "c
         raise ValueError("The formula comes first, as text: regress('Sales ~ TV', table).")
     if errors not in ("classical", "robust"):
         raise ValueError(f"errors is {errors!r}. Use 'classical' or 'robust'.")
-    source = open_source(data)
+    source = open_source(data, reading)
     if errors == "robust":
         source.require_rereadable("Working out robust errors")
     model, notes = _read_formula(formula, source)

@@ -5,12 +5,18 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
-from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 import pandas as pd
 
 from course_utils.fitting.inputs import as_frame, listing, require_columns
+from course_utils.tables.read import open_table, read_whole
+
+if TYPE_CHECKING:
+    from course_utils.tables.parquet import Parquet
+    from course_utils.tables.sheet import Sheet
+
+SMALL_FILE_BYTES = 2**21
 
 
 class Mergeable(Protocol):
@@ -48,9 +54,15 @@ class Source:
     def reduce(self, work: Callable[[pd.DataFrame], Part], columns: list[str], label: str) -> Part:
         return reduce(merge, map(work, self.chunks(columns, label)))
 
+    @property
+    def attrs(self) -> dict[Any, Any]:
+        """The receipt and the doubts of `read_table`, if the rows came from a file."""
+        return self.first.attrs
+
     def notes(self, columns: list[str]) -> list[str]:
-        """Say what reading changed in the columns used, once they have been read."""
-        return []
+        """Return the receipt, without its lines about columns that aren't used."""
+        unused = tuple(f"{name!r}:" for name in self.columns if name not in columns)
+        return [line for line in self.attrs.get("receipt", []) if not line.startswith(unused)]
 
 
 class ChunkSource(Source):
@@ -94,20 +106,31 @@ class ChunkSource(Source):
         return next((column for column in columns if column.notna().any()), self.first[name])
 
 
-class ParquetSource(Source):
-    """A Parquet file or folder, read a batch at a time."""
+class FileSource(Source):
+    """A file too large to hold at once, read a chunk at a time behind a progress bar."""
 
-    def __init__(self, path: Path) -> None:
-        import pyarrow.dataset
+    def __init__(self, reader: "Sheet | Parquet") -> None:
+        self._reader, self.whole, self.columns = reader, None, tuple(reader.columns)
 
-        if not path.exists():
-            raise ValueError(f"There is no file at {path}. Check the name and the folder.")
-        self._dataset = pyarrow.dataset.dataset(path)
-        super().__init__(self._dataset.head(1000).to_pandas(), is_whole=False)
+    def sample(self, name: str) -> pd.Series:
+        columns = (chunk[name] for chunk in self._reader.chunks([name]))
+        return next((c for c in columns if c.notna().any()), pd.Series(dtype=float, name=name))
 
     def chunks(self, columns: list[str], label: str) -> Iterator[pd.DataFrame]:
-        for batch in self._dataset.to_batches(columns=columns, batch_size=2**20):
-            yield batch.to_pandas()
+        from tqdm.auto import tqdm
+
+        known_doubts = set(self._reader.doubts)
+        shape = "{l_bar}{bar}| {elapsed}, {remaining} to go"
+        with tqdm(desc=label, total=1.0, bar_format=shape, delay=1, leave=False) as bar:
+            for chunk in self._reader.chunks(columns):
+                for name in self._reader.doubts.keys() - known_doubts & set(columns):
+                    raise ValueError(self._reader.doubts[name])
+                bar.update(self._reader.progress - bar.n)
+                yield chunk
+
+    @property
+    def attrs(self) -> dict[Any, Any]:
+        return {"receipt": self._reader.receipt(), "doubts": self._reader.doubts}
 
 
 class DaskSource(Source):
@@ -129,11 +152,15 @@ class DaskSource(Source):
         return parts[0].compute()
 
 
-def open_source(data: Any) -> Source:
+def open_source(data: Any, options: dict[str, Any]) -> Source:
+    if isinstance(data, str | os.PathLike):
+        reader = open_table(data, **options)
+        is_small = reader.path.is_file() and reader.path.stat().st_size <= SMALL_FILE_BYTES
+        return Source(read_whole(reader)) if is_small else FileSource(reader)
+    if options:
+        raise ValueError(f"{listing(list(options))} is for a file's path. Give it to read_table.")
     if isinstance(data, pd.DataFrame | dict):
         return Source(data)
-    if isinstance(data, str | os.PathLike):
-        return ParquetSource(Path(data))
     # Nobody can hold a Dask DataFrame without having imported Dask.
     if isinstance(data, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ())):
         return DaskSource(data)

@@ -1,0 +1,1 @@
+"""Diagnostics and budget decisions, on top of a Fit."""
