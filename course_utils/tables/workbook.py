@@ -23,7 +23,7 @@ class Workbook:
         try:
             _check_size(path)
             with path.open("rb") as file:
-                book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+                book = CalamineWorkbook.from_filelike(file)
             name, cells = _choose_sheet(book, options.sheet)
         except (CalamineError, zipfile.BadZipFile) as error:
             raise ValueError(
@@ -62,7 +62,8 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[str, list
         raise ValueError(f"There is no sheet {wanted!r}. Choose from {book.sheet_names}.")
     sheets = []
     for name in book.sheet_names if wanted is None else [wanted]:
-        cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        cells = sheet.to_python(skip_empty_area=False)
         sheets.append((name, cells))
         full_rows = [row for row in cells[:200] if sum(cell != "" for cell in row) > 1]
         if sum(any(re.search(r"\d", str(cell)) for cell in row) for row in full_rows) > 2:
