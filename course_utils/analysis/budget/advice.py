@@ -1,0 +1,71 @@
+"""The answers to budget questions, and how they are displayed."""
+
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+CAUTION = "This is what goes with spending, which may not be what spending causes."
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Advice:
+    """A verdict in words, a table with a row a channel, and notes on how to read them."""
+
+    heading: str
+    verdict: str
+    table: pd.DataFrame
+    notes: list[str]
+
+    def _shown(self) -> pd.DataFrame:
+        # One number of decimals for all: enough to give the largest value four digits.
+        largest = np.abs(self.table.fillna(0).to_numpy()).max()
+        decimals = max(0, 3 - int(np.floor(np.log10(largest)))) if 0 < largest < np.inf else 0
+        shown = (self.table.round(decimals) + 0.0).map(lambda value: f"{value:,.{decimals}f}")
+        return shown.mask(self.table.isna(), "unknown")
+
+    def __repr__(self) -> str:
+        return "\n".join([self.heading, self._shown().to_string(), self.verdict, *self.notes])
+
+    def _repr_html_(self) -> str:
+        notes = "<br>".join(map(escape, self.notes))
+        # The two classes stop MathJax from reading a column named $a$ as a formula.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self.heading)}</p>'
+            f"{self._shown().to_html(border=0)}<p><b>{escape(self.verdict)}</b></p>"
+            f"<p>{notes}</p></div>"
+        ).replace("$", "<span>$</span>")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Ranking(Advice):
+    """The result of `next_dollar`. `table` has each channel's gain, lower and upper, best first.
+
+    `best` is the winner, or None if there is no clear one. `leads` has a row for each other
+    channel: how far the first is ahead of it, as estimate, lower and upper.
+    """
+
+    best: str | None
+    leads: pd.DataFrame
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Split(Advice):
+    """The result of `split_budget`. `table` has each channel's usual and best spend, and the range
+    from lower to upper over the splits that the data can't rule out as the best.
+
+    `predicted` and `gain`, which is over the usual split, each hold estimate, lower and upper.
+    `clear` says that the gain's interval is above zero, and `at_edge` that the fit would go on
+    past the observed spending if it were allowed to.
+    """
+
+    predicted: pd.Series
+    gain: pd.Series
+    clear: bool
+    at_edge: bool
+
+    @property
+    def spend(self) -> pd.Series:
+        """The best split: an amount a channel."""
+        return self.table["best"]
