@@ -208,9 +208,10 @@ mass_range.mistake(
 @exercise(
     "6.7",
     cases=[
-        (np.array([3.0, 9, 4, 20, 7]), np.random.default_rng(0).integers(5, size=(8, 5))),
-        (np.array([10.0, 2, 5, 31]), np.random.default_rng(1).integers(4, size=(6, 4))),
+        (radio[:size], np.random.default_rng(0).integers(size, size=(1000, size)))
+        for size in (12, 40)
     ],
+    rtol=0.001,  # Room for dividing by 999, as `ddof=1` does.
     hint="`values[picks]` has one resampled table in each row. Take each row's median, and then "
     "see how much those vary.",
     why="The recipe never asks what the number is. A median has no simple formula for its "
@@ -233,9 +234,6 @@ median_error.mistake(
 ).mistake(
     "The medians' standard deviation is the standard error already. Don't divide by √n.",
     lambda values, picks: np.median(values[picks], axis=1).std() / len(values) ** 0.5,
-).mistake(
-    "Nearly: the course's standard deviation divides by the count, so leave out `ddof=1`.",
-    lambda values, picks: np.median(values[picks], axis=1).std(ddof=1),
 )
 
 

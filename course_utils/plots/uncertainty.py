@@ -20,21 +20,28 @@ Pair = tuple[np.ndarray, np.ndarray]
 
 
 def many_lines(
-    weights: np.ndarray, biases: np.ndarray, truth: tuple[float, float], title: str
+    x: np.ndarray, y: np.ndarray, lines: Pair, truth: tuple[float, float], title: str
 ) -> Figure:
-    """Draw fitted lines, weights and biases of shape (k,), under the true (weight, bias).
+    """Draw one table, shape (n,), under the first line, and beside it all the lines.
 
-    >>> figure = many_lines(np.array([0.1, 0.3]), np.array([9, 8]), (0.2, 9), "Title")
-    >>> len(figure.axes[0].collections[0].get_segments())
+    `lines` holds the weights and the biases, each of shape (k,). `truth` is (weight, bias).
+
+    >>> x = np.array([0.1, 0.3])
+    >>> figure = many_lines(x, x, (x, x), (0.2, 9), "Title")
+    >>> len(figure.axes[1].collections[0].get_segments())
     2
     """
-    figure, (axes,) = panels()
-    fitted = _draw_lines(axes, weights, biases)
-    fitted.set_label(f"{len(weights)} fitted lines, one for each rerun")
-    axes.plot(BUDGET_ENDS, truth[0] * BUDGET_ENDS + truth[1], color=BEST, lw=3, label="the truth")
-    axes.autoscale_view()
-    axes.set(title=title, xlabel=RADIO, ylabel=SALES)
-    axes.legend(loc="upper left")
+    figure, (one, many) = panels(2)
+    weights, biases = lines
+    one.scatter(x, y, color=DATA, alpha=0.35, label="a simulated market")
+    _draw_lines(many, weights, biases)
+    for axes, name in [(one, "The first rerun"), (many, f"{len(weights)} reruns, zoomed in")]:
+        (true_line,) = axes.plot(BUDGET_ENDS, truth[0] * BUDGET_ENDS + truth[1], color=BEST)
+        axes.set(title=name, xlabel=RADIO, ylabel=SALES)
+    one.plot(BUDGET_ENDS, weights[0] * BUDGET_ENDS + biases[0], color=MODEL, label="a fitted line")
+    true_line.set_label("the truth")
+    figure.suptitle(title)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
@@ -101,14 +108,16 @@ def channel_intervals(table: pd.DataFrame, title: str) -> Figure:
     """
     figure, (axes,) = panels(height=3)
     axes.axvline(0, color=BASELINE, ls="--", lw=1)
+    bar = {"lw": 5, "solid_capstyle": "butt"}  # The usual ends would overshoot the interval.
     for place, (name, row) in enumerate(table.iterrows()):
         color = CHANNELS.get(str(name), MODEL)
-        axes.plot([row["lower"], row["upper"]], [place, place], color=color, lw=3)
-        axes.plot(row["estimate"], place, "o", color=color, mec="white", ms=7)
+        axes.plot([row["lower"], row["upper"]], [place, place], color=color, **bar)
+        axes.plot(row["estimate"], place, "|", color=color, ms=14, mew=1.5)
         text = f"{row['lower']:.0f} to {row['upper']:.0f}".replace("-", "−")
         axes.annotate(text, (row["upper"], place), (8, 0), textcoords="offset points", va="center")
     axes.set_yticks(range(len(table)), table.index)
-    axes.margins(x=0.17)
+    left, right = axes.get_xlim()
+    axes.set_xlim(left, right + 0.2 * (right - left))
     axes.set(title=title, ylim=(len(table) - 0.5, -0.5))
     axes.set_xlabel("Extra units sold for each $1,000, with a 95% interval")
     return figure
@@ -130,7 +139,7 @@ def bands(
     [1, 2]
     """
     figure, (axes,) = panels(height=4.4)
-    for table, alpha, name in [(new, 0.12, "one new market"), (mean, 0.45, "the mean market")]:
+    for table, alpha, name in [(new, 0.12, "one new market"), (mean, 0.45, "the mean")]:
         style = {"color": MODEL, "alpha": alpha, "lw": 0, "label": f"95% interval for {name}"}
         axes.fill_between(grid, table["lower"], table["upper"], **style)
     axes.scatter(x, y, color=DATA, alpha=0.5)
@@ -150,7 +159,7 @@ def explore_wobble(simulate: Callable[..., np.ndarray], fit_lines: Callable[...,
         tables = simulate(x, noise=noise, reruns=1000)
         weights, biases = fit_lines(x, tables)
         _draw_lines(axes, weights[:LINES_DRAWN], biases[:LINES_DRAWN])
-        axes.scatter(x, tables[0], color=DATA, alpha=0.6, zorder=3)
+        axes.scatter(x, tables[1], color=DATA, alpha=0.6, zorder=3)
         axes.set_title(f"The wider the fan, the larger the standard error: {weights.std():.3f}")
 
     explore(
@@ -180,7 +189,8 @@ def explore_studies(study: Callable[[float, int], Pair]) -> None:
         colors = np.where(clear[some], MODEL, BASELINE)
         axes.vlines(np.arange(1, len(colors) + 1), lower[some], upper[some], colors=colors)
         axes.axhline(weight, color=BEST)
-        axes.set_title(f"The true weight is {weight:.2f}, and {clear.mean():.0%} are significant")
+        found = f"{clear.mean():.0%} of studies are significant"
+        axes.set_title(f"The true weight is {weight:.2f}, and {found}")
 
     explore(
         figure,
@@ -191,8 +201,6 @@ def explore_studies(study: Callable[[float, int], Pair]) -> None:
     )
 
 
-def _draw_lines(axes: Axes, weights: np.ndarray, biases: np.ndarray) -> LineCollection:
+def _draw_lines(axes: Axes, weights: np.ndarray, biases: np.ndarray) -> None:
     ends = [[(x, w * x + b) for x in BUDGET_ENDS] for w, b in zip(weights, biases, strict=True)]
-    fitted = LineCollection(ends, color=MODEL, alpha=0.3, linewidth=1)
-    axes.add_collection(fitted)
-    return fitted
+    axes.add_collection(LineCollection(ends, color=MODEL, alpha=0.3, linewidth=1))
