@@ -197,7 +197,7 @@ def explore_studies(study: Callable[[float, int], Pair]) -> None:
         draw,
         "The intervals of fifty small studies of a real effect. Many of them include zero.",
         weight=Slider("true weight", 0, 0.4, 0.02, 0.2, ".2f"),
-        markets=Slider("markets", 10, 200, 5, 10),
+        markets=Slider("markets", 6, 200, 2, 10),
     )
 
 
