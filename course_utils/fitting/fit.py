@@ -145,7 +145,10 @@ class Fit:
     def interval(
         self, new: Any, kind: Literal["prediction", "mean"] = "prediction", level: float = 0.95
     ) -> pd.DataFrame:
-        """Return estimate, lower and upper: for one new row, or for the mean of many like it."""
+        """Return estimate, lower and upper: for one new row, or for the mean of many like it.
+
+        A new row's interval takes the noise to be the same everywhere, even with robust errors.
+        """
         if kind not in ("prediction", "mean"):
             raise ValueError(f"kind is {kind!r}. Use 'prediction' or 'mean'.")
         terms = self.design.features(new)

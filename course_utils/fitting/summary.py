@@ -33,6 +33,11 @@ class Summary:
         products = self.products + other.products + between
         return Summary(n_rows, self.means + shift, products, self.single | other.single)
 
+    @property
+    def spreads(self) -> np.ndarray:
+        """Each column's standard deviation, shape (k,)."""
+        return np.sqrt(np.abs(self.products.high.diagonal()) / self.n_rows)
+
     def raw_products(self) -> Extended:
         """Return the sums of products about zero, which a line with no intercept needs."""
         return self.products + self.means[:, None] * (self.means * Extended.of(self.n_rows))

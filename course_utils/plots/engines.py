@@ -96,8 +96,8 @@ def batch_paths(cost: Cost, paths: Mapping[str, ArrayLike], best: Line, title: s
         _draw_steps(axes, path)
         axes.set_title(f"{name}: {len(path) - 1} steps", weight="normal")
         axes.label_outer()
-    label(row[0], "start", np.asarray(next(iter(paths.values())))[0], (22, 8), MODEL)
-    label(row[0], "best line", best, (-28, -22), BEST)
+    label(row[0], "start", np.asarray(next(iter(paths.values())))[0], (2, -62), MODEL)
+    label(row[0], "best line", best, (-40, -62), BEST)
     figure.suptitle(title)
     return figure
 

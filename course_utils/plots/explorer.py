@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from course_utils.plots.output import publish, to_png
@@ -57,12 +58,17 @@ def explore(figure: Figure, draw: Callable[..., None], alt: str, **sliders: Slid
         draw(**{name: control.value for name, control in controls.items()})
         return to_png(figure, compression)
 
+    def redraw(_change: Any) -> None:
+        # The layout is settled: don't pay for it at every move. Saving would switch it back on.
+        with rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)
+            picture.value = render(compression=1)
+
     first = render(compression=6)
-    figure.set_layout_engine(None)  # The layout is settled: don't pay for it at every move.
     picture = ipywidgets.Image(
         value=first, layout={"max_width": "100%", "align_self": "flex-start"}
     )
     for control in controls.values():
-        control.observe(lambda _: setattr(picture, "value", render(compression=1)), "value")
+        control.observe(redraw, "value")
     box = ipywidgets.VBox([*controls.values(), picture])
     publish(first, alt, live=box._repr_mimebundle_())

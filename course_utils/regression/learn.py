@@ -158,5 +158,6 @@ def _levels(factor: Factor, examples: pd.DataFrame, n_rows: int, state: dict[str
 def _too_many_levels(factor: Factor, count: str) -> str:
     return (
         f"{factor.expr!r} has {count} different values, like an id or a name, and each would need "
-        "its own coefficient. Leave it out, or group its values into a few categories."
+        f"its own coefficient. Leave it out (after a dot, write . - `{factor.expr}`), or group its "
+        "values into a few categories."
     )

@@ -44,30 +44,32 @@ def tally(design: FormulaDesign, chunk: pd.DataFrame) -> Tally:
 
 @dataclass(frozen=True)
 class RobustNoise:
-    """The HC3 estimate of noise, in which each row speaks for itself (lesson 07)."""
+    """The HC3 estimate of noise, in which each row speaks for itself (lesson 07).
+
+    `alone` names the first few rows that can't: the fit passes through them, whatever their noise.
+    """
 
     total: np.ndarray
+    alone: tuple[Any, ...]
 
     def merge(self, other: "RobustNoise") -> "RobustNoise":
-        return RobustNoise(self.total + other.total)
+        return RobustNoise(self.total + other.total, (self.alone + other.alone)[: ROWS_NAMED + 1])
 
 
 def robust_noise(design: FormulaDesign, fit: Fit, chunk: pd.DataFrame) -> RobustNoise:
     total = np.zeros((len(fit.coefficients),) * 2)
+    named: list[Any] = []
     for rows, _ in design.slices(chunk):
         values = np.array(rows.columns).T
         terms, actual = values[:, :-1], values[:, -1]
         position = fit.whiten(terms)
         leverage = np.einsum("ij,ij->i", position, position)
-        if (alone := leverage > 1 - 1e-9).any():
-            assert rows.index is not None
-            raise ValueError(
-                f"Row {rows.index[alone.argmax()]} alone decides a coefficient, as the only row of "
-                "a category does, so robust errors can't judge its noise. Merge that category "
-                "with another, drop the row, or use errors='classical'."
-            )
+        alone = leverage > 1 - 1e-9
+        assert rows.index is not None
+        named += rows.index[alone].tolist()
         residuals = fit.predict_terms(pd.DataFrame(terms, copy=False)).to_numpy() - actual
         # Each residual is scaled up to what it would be if the fit had never seen its row.
-        position *= (residuals / (1 - leverage))[:, None]
+        misses = np.where(alone, fit.residual_sd, residuals / np.where(alone, 1, 1 - leverage))
+        position *= misses[:, None]
         total += position.T @ position
-    return RobustNoise(total)
+    return RobustNoise(total, tuple(named))

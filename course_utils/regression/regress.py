@@ -10,7 +10,7 @@ from course_utils.fitting.inputs import listing
 from course_utils.regression.columns import UNITS
 from course_utils.regression.formula import Model, parse
 from course_utils.regression.learn import learn_design, no_complete_rows
-from course_utils.regression.passes import Tally, robust_noise, tally
+from course_utils.regression.passes import ROWS_NAMED, RobustNoise, Tally, robust_noise, tally
 from course_utils.regression.row_numbers import numbers_the_rows
 from course_utils.regression.sources import Source, open_source
 
@@ -49,7 +49,7 @@ def regress(
 
     if errors == "robust" and fit.residual_sd > 0:
         noise = source.reduce(partial(robust_noise, design, fit), model.columns, "Robust errors")
-        fit = replace(fit, robust_noise=noise.total, notes=(*notes, "Errors are robust (HC3)."))
+        fit = replace(fit, robust_noise=noise.total, notes=(*notes, _robust_note(noise)))
     return fit
 
 
@@ -71,3 +71,13 @@ def _dropped_note(counted: Tally) -> list[str]:
     rows = "1 row" if counted.n_dropped == 1 else f"{counted.n_dropped:,} rows"
     named = listing(counted.dropped) + (f" and {more:,} more" if more else "")
     return [f"Left out {rows} with a blank: {named}."]
+
+
+def _robust_note(noise: RobustNoise) -> str:
+    if not noise.alone:
+        return "Errors are robust (HC3)."
+    rows = listing(noise.alone[:ROWS_NAMED]) + " and more" * (len(noise.alone) > ROWS_NAMED)
+    return (
+        "Errors are robust (HC3). A row that alone decides a coefficient, as the only row of a "
+        f"category does, is taken to be as noisy as the average row: {rows}."
+    )

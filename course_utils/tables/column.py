@@ -78,9 +78,9 @@ class Column:
     def notes(self) -> list[str]:
         if self.doubt:
             return [f"left as text, because it {self.doubt}"]
-        notes = [f"read as numbers in {unit}" for unit in self.units - {""}]
-        if self.kind == "number" and self.decimal == ",":
-            notes.append("read with a decimal comma")
+        how = [f"in {unit}" for unit in self.units - {""}]
+        how += ["with a decimal comma"] * (self.kind == "number" and self.decimal == ",")
+        notes = [f"read as numbers {', '.join(how)}"] if how else []
         if self.kind == "date":
             order = {None: "", True: ", day first", False: ", month first"}[self.day_first]
             notes.append(f"read as dates{order}")

@@ -27,7 +27,7 @@ def settle_labels(
     are_codes = all(re.fullmatch(r"[A-Z]{2,5}", other) for other in others) and bool(others)
 
     changes: dict[str, str | None] = {}
-    notes = []
+    notes, merges = [], []
     for spellings in groups.values():
         label = tidy(spellings[0])
         is_level = label.casefold() == "none" or (label == "NA" and are_codes)
@@ -41,5 +41,8 @@ def settle_labels(
             changes |= {spelling: label for spelling in spellings if spelling != label}
         if len(spellings) > 1:
             merged = ", ".join(repr(other) for other in spellings if other != label)
-            notes.append(f"merged {merged} into {label!r} (merge_spellings=False keeps them apart)")
-    return changes, notes[:5] + [f"and {len(notes) - 5} more such changes"] * (len(notes) > 5)
+            merges.append(f"{merged} into {label!r}")
+    if merges:
+        more = f" and {len(merges) - 5} more" * (len(merges) > 5)
+        notes.append(f"merged {', and '.join(merges[:5])}{more} (merge_spellings=False undoes it)")
+    return changes, notes

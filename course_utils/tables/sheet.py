@@ -66,7 +66,8 @@ class Sheet:
         lines = [f"Read {self.path.name}: {self._grid.description}{header}."]
         lines += self._left_out.notes()
         for column in self._columns.values():
-            lines += [f"{column.name!r}: {note.rstrip('.')}." for note in column.notes()]
+            if notes := column.notes():
+                lines.append(f"{column.name!r}: {'; '.join(notes).rstrip('.')}.")
         return lines
 
     def chunks(self, names: Sequence[str]) -> Iterator[pd.DataFrame]:

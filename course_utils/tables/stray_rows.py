@@ -68,7 +68,7 @@ class RowFilter:
             written = cells[bare].drop("row").cast(pl.String).fill_null("")
             text = written.select(pl.all().str.strip_chars()).to_numpy()
             filled = (text != "").sum(axis=1)
-            drop("with nothing in", bare[filled == 0])
+            drop("with every cell empty", bare[filled == 0])
             drop("with the header again", bare[(text == [h.strip() for h in self._header]).all(1)])
             if numbers and len(self._header) > 1:
                 drop("with only a note", bare[(filled == 1) & (text[:, 0] != "")])

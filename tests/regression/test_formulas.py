@@ -136,6 +136,10 @@ def test_a_date_is_counted_in_days(unit):
     assert fit.predict({"day": "2024-03-01"}).item() == pytest.approx(160)
 
 
-def test_robust_errors_refuse_a_row_that_only_fits_itself():
-    with pytest.raises(ValueError, match="Row 1 alone"):
-        cu.regress("Sales ~ TV + first", ADS.assign(first=ADS.index == 1), errors="robust")
+def test_a_row_that_only_fits_itself_leaves_the_other_robust_errors_alone():
+    fit = cu.regress("Sales ~ TV + first", ADS.assign(first=ADS.index == 1), errors="robust")
+    rest = smf.ols("Sales ~ TV", ADS.drop(1)).fit(cov_type="HC3")
+    assert_allclose(fit.std_errors[:2], rest.bse)
+    line_error = rest.get_prediction(ADS.loc[[1]]).se_mean[0]
+    assert fit.std_errors["first"] == pytest.approx(np.hypot(line_error, rest.scale**0.5))
+    assert fit.notes[-1].endswith("as noisy as the average row: 1.")
