@@ -73,7 +73,7 @@ def sound_descent(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
 
 
 def has_no_bias(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
-    return np.vdot(x, y) / np.vdot(x, x), 0.0
+    return np.ravel(x) @ np.ravel(y) / np.sum(np.square(x)), 0.0
 
 
 def swaps_weight_and_bias(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:

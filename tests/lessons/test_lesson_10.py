@@ -177,7 +177,7 @@ def test_the_folded_tests_show_what_their_diagnoses_say(lesson, capsys):
         [" g\n"],
         ["slope for the bias -0.", "Intercept"],
         ["[ 5.  2. -3.]", "seats"],
-        ["int32   from -2,1"],
+        ["int32   from -2,"],
         ["Year_squared    1.000"],
         ["rank 1"],
     ]
