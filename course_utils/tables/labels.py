@@ -13,6 +13,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def _gist(spelling: str) -> str:
+    """Return what two spellings of one category have in common: "West", " WEST" and "west."."""
+    return tidy(unicodedata.normalize("NFKC", spelling)).casefold().removesuffix(".")
+
+
 def settle_labels(
     counts: Counter[str], blanks_in_numbers: set[str], merge: bool
 ) -> tuple[dict[str, str | None], list[str]]:
@@ -22,7 +27,7 @@ def settle_labels(
     """
     groups: dict[str, list[str]] = {}
     for spelling, _ in counts.most_common():
-        groups.setdefault(tidy(spelling).casefold() if merge else spelling, []).append(spelling)
+        groups.setdefault(_gist(spelling) if merge else spelling, []).append(spelling)
     others = [tidy(group[0]) for group in groups.values() if tidy(group[0]) not in ("", "NA")]
     are_codes = all(re.fullmatch(r"[A-Z]{2,5}", other) for other in others) and bool(others)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import polars as pl
 
+from course_utils.tables.numbers import is_blank
 from course_utils.tables.options import Options
 from course_utils.tables.totals import MEAN_LABEL, NO_LABEL, SAYS_MEAN, SAYS_SUM, SUM_LABEL, Totals
 
@@ -72,13 +73,19 @@ class RowFilter:
             drop("with the header again", bare[(text == [h.strip() for h in self._header]).all(1)])
             if numbers and len(self._header) > 1:
                 drop("with only a note", bare[(filled == 1) & (text[:, 0] != "")])
+            if self._at_top and bare[0] == 0 and self._has_words_for_numbers(written):
+                drop("with units or more names under the header", bare[:1])
             if numbers and is_last:
                 drop("with notes below the table", _below_gap(bare, filled, len(cells)))
         if numbers and not self._options.keep_totals and keep.any():
             kept = np.flatnonzero(keep)
             numbers = numbers if keep.all() else [column[kept] for column in numbers]
             drop(TOTAL, kept[self._find_totals(numbers, self._labels(cells)[kept], is_last)])
+        self._at_top = False
         return keep
+
+    def _has_words_for_numbers(self, rows: pl.DataFrame) -> bool:
+        return not is_blank(pl.Series([rows[key][0] for key in self._numeric], dtype=str)).all()
 
     def _labels(self, cells: pl.DataFrame) -> np.ndarray:
         labels = np.full(len(cells), NO_LABEL, dtype=np.int8)
@@ -89,8 +96,7 @@ class RowFilter:
         return labels
 
     def _find_totals(self, numbers: list[np.ndarray], labels: np.ndarray, is_last: bool) -> list:
-        at_top, self._at_top = self._at_top, False
-        if at_top and labels[0]:  # Some reports put the total first.
+        if self._at_top and labels[0]:  # Some reports put the total first.
             first, rest = np.array([column[0] for column in numbers]), Totals(len(numbers))
             for values in self._all_values():
                 rest.add([column.to_numpy() for column in values])

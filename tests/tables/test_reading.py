@@ -62,6 +62,7 @@ def refused(formula, path, cause):
         "Sales report\n\n" + LINE,
         "Sales, by shop\n\n" + LINE,
         "Exported:,2024-01-05\n" + LINE,
+        LINE.replace("x,y\n", "x,y\n(kg),EUR\n"),
         "sep=;\n" + LINE.replace(",", ";"),
         LINE + "\nSource: our shops, north and south, 2024\n",
         LINE + "x,y\n50,105\n",
@@ -182,11 +183,11 @@ def test_na_is_a_blank_only_where_the_file_says_so(save, labels, y, expected):
 
 
 def test_spellings_merge_into_the_commonest(save):
-    path = save("g,y\nwest ,1\n WEST,2\nEast,9\nEast,7\nWest,3\nWest,2\n")
+    path = save("g,y\nwest ,1\n WEST,2\nEast,9\nEast,7\nWest,3\nWest,2\nWest.,2\n")
     fit = fitted("y ~ g", path)
     assert fit.coefficients.to_dict() == pytest.approx({"Intercept": 8, "g[T.West]": -6})
-    assert "merged 'west ', 'WEST' into 'West'" in repr(fit)
-    assert cu.read_table(path, merge_spellings=False)["g"].nunique() == 4
+    assert "merged 'west ', 'WEST', 'West.' into 'West'" in repr(fit)
+    assert cu.read_table(path, merge_spellings=False)["g"].nunique() == 5
 
 
 SHOPS = ["a,10,25", "b,20,45", "c,30,65", "d,40,85"]
