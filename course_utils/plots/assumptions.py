@@ -136,7 +136,7 @@ def explore_one_row(fit_line: Callable[[np.ndarray, np.ndarray], np.ndarray]) ->
     explore(
         figure,
         draw,
-        "Twenty dots along a line, and one far to the right and too low, which drags the line down.",
+        "Twenty dots along a line. One more, far to the right and low, drags the line down.",
         across=Slider("its feature", 1, 20, 0.5, 18, ".1f"),
         off=Slider("off the line by", -7, 7, 0.5, -7, ".1f"),
     )
