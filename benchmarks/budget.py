@@ -38,7 +38,7 @@ def trial(rng: np.random.Generator, names: list[str]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    rng, tables = np.random.default_rng(0), int(sys.argv[1]) if sys.argv[1:] else 200
+    rng, tables = np.random.default_rng(0), int(sys.argv[1]) if sys.argv[1:] else 100
     shares = {
         f"{k} channels": pd.DataFrame([trial(rng, list("ABCDE"[:k])) for _ in range(tables)]).mean()
         for k in (2, 3, 5)

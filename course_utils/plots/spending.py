@@ -110,7 +110,7 @@ def unseen_plan(spending: pd.DataFrame, plan: tuple[float, float], title: str) -
 
 def explore_split(spending: pd.DataFrame, sales: Plans, observed: Plans) -> None:
     """Split a total. `sales(tv, radio)` and `observed(tv, radio)` are the lesson's own."""
-    figure, (left, right) = panels(2)
+    figure, (left, right) = panels(2, height=3.6)
     draw_band(left, spending)
     left.set(xlim=(-5, 305), ylim=(-3, 130), xticks=[0, 100, 200, 300], yticks=[0, 50, 100])
     right.set(xlabel="Radio's part of the total ($1,000s)", ylabel=f"Predicted {SALES.lower()}")
@@ -129,7 +129,7 @@ def explore_split(spending: pd.DataFrame, sales: Plans, observed: Plans) -> None
             if peak != best:
                 axes.plot(x[peak], y[peak], "X", color=MISS, markersize=9)
         text = f"best observed: TV {tv[best]:.0f}, Radio {radio[best]:.0f}"
-        right.text(0.03, 0.96, text, color=BEST, transform=right.transAxes)
+        right.text(0.03, 0.94, text, color=BEST, transform=right.transAxes)
         if peak != best:
             label(left, "the model's peak", (tv[peak], radio[peak]), (20, 12), MISS)
         right.set_title(f"The peak is {'inside' if peak == best else 'outside'} the data")
@@ -139,7 +139,7 @@ def explore_split(spending: pd.DataFrame, sales: Plans, observed: Plans) -> None
         draw,
         "Left: a line of splits crosses the observed budgets and leaves them. Right: predicted "
         "sales along that line, which peak outside the observed part when the total is large.",
-        total=Slider("total ($1,000s)", 20, 200, 10, 150),
+        total=Slider("total ($1,000s)", 40, 200, 10, 150),
     )
 
 

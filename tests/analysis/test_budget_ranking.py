@@ -191,3 +191,13 @@ def test_rows_that_the_fit_dropped_are_not_observed_and_a_sample_is_noted():
     fit = cu.regress("Sales ~ TV + Radio", table)
     assert cu.next_dollar(fit, table, TWO, 30).table["gain"].isna()["Radio"]
     assert "from 50 rows, of the 200" in cu.next_dollar(fit, table.head(50), TWO).notes[0]
+
+
+def test_a_chance_gap_among_evenly_spread_rows_is_no_reason_to_refuse():
+    rng, names = np.random.default_rng(0), ["A", "B", "D"]
+    for _ in range(60):
+        table = pd.DataFrame(rng.uniform(0, 50, (150, 4)), columns=[*names, "y"])
+        found = cu.next_dollar(
+            cu.regress("y ~ .", table), table, names, at=dict.fromkeys(names, 25)
+        )
+        assert found.table.notna().all(axis=None)

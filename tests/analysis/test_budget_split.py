@@ -22,7 +22,8 @@ def allowed(plans, spend):
     faces, scale = ConvexHull(spend).equations, spend.std(axis=0)
     plans = plans[(plans @ faces[:, :-1].T + faces[:, -1] <= 1e-6).all(axis=1)]
     gaps = np.sort(cdist(spend / scale, spend / scale), axis=1)[:, 1]
-    return plans[cdist(plans / scale, spend / scale).min(1) <= max(0.5, np.quantile(gaps, 0.95))]
+    reach = max(0.5, 1.5 * np.quantile(gaps, 0.95))
+    return plans[cdist(plans / scale, spend / scale).min(axis=1) <= reach]
 
 
 def assert_matches_brute_force(fit, table, names, total):

@@ -53,7 +53,7 @@ def test_the_band_is_the_hull_and_the_box_is_the_ranges():
     assert_allclose(axes.collections[1].get_offsets(), [[190, 35]])
 
 
-@pytest.mark.parametrize(("total", "best", "peak"), [(20, 10, None), (200, 40, 100)])
+@pytest.mark.parametrize(("total", "best", "peak"), [(40, 20, None), (200, 40, 100)])
 def test_the_explorer_marks_the_best_observed_split(monkeypatch, total, best, peak):
     shown = []
     monkeypatch.setattr(spending, "explore", lambda *parts, **_: shown.extend(parts))

@@ -20,8 +20,7 @@ class Advice:
 
     def _shown(self) -> pd.DataFrame:
         # One number of decimals for all: enough to give the largest value four digits.
-        largest = np.abs(self.table.fillna(0).to_numpy()).max()
-        decimals = max(0, 3 - int(np.floor(np.log10(largest)))) if 0 < largest < np.inf else 0
+        decimals = _decimals(self.table.abs().max().max(), 4)
         shown = (self.table.round(decimals) + 0.0).map(lambda value: f"{value:,.{decimals}f}")
         return shown.mask(self.table.isna(), "unknown")
 
@@ -69,3 +68,23 @@ class Split(Advice):
     def spend(self) -> pd.Series:
         """The best split: an amount a channel."""
         return self.table["best"]
+
+
+def with_interval(values: pd.Series, unit: str = "") -> str:
+    """Write an estimate, lower and upper with three digits, or enough to tell them apart.
+
+    >>> with_interval(pd.Series([0.1428, 0.1254, 0.16]))
+    '0.143 (0.125 to 0.160)'
+    >>> with_interval(pd.Series([111.2, 111, 111.4]), "%")
+    '111.2% (111.0% to 111.4%)'
+    """
+    largest, width = values.abs().max(), values.max() - values.min()
+    decimals = _decimals(largest, 3)
+    if width > 1e-6 * largest:
+        decimals = max(decimals, _decimals(width / 2, 1))
+    estimate, lower, upper = (f"{v:,.{decimals}f}{unit}" for v in values.round(decimals) + 0.0)
+    return estimate if values.isna().any() else f"{estimate} ({lower} to {upper})"
+
+
+def _decimals(size: float, digits: int) -> int:
+    return max(0, digits - 1 - int(np.floor(np.log10(size)))) if 0 < size < np.inf else 0

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.analysis.budget.advice import CAUTION, Ranking
+from course_utils.analysis.budget.advice import CAUTION, Ranking, with_interval
 from course_utils.analysis.budget.inputs import require_level, require_positive
-from course_utils.analysis.budget.market import Market, figure
+from course_utils.analysis.budget.market import Market
 from course_utils.fitting.fit import Fit
 
 BOUNDS = ["estimate", "lower", "upper"]
@@ -75,8 +75,8 @@ def _judge(
         return None, f"None of them: more spending on each goes with less {market.target}."
     if len(leads):
         rival = leads["lower"].idxmin()
-        lead, lower, upper = (figure(v) + unit for v in market.in_units(leads.loc[rival]))
-        margin = f"{first} leads {rival} by {lead} ({lower} to {upper})"
+        lead = with_interval(market.in_units(leads.loc[rival]), unit)
+        margin = f"{first} leads {rival} by {lead}"
         if leads.loc[rival, "lower"] <= market.rounding:
             return None, f"Can't tell: {margin}, and that interval includes zero."
     if gains.loc[first, "lower"] <= market.rounding:

@@ -5,9 +5,9 @@ from scipy import sparse
 from scipy.optimize import linprog
 from scipy.spatial import KDTree
 
-# A plan is near if an observed row is within this many standard deviations, or, where rows are
-# sparser than that, within the distance that separates all but the loneliest from a neighbour.
-NEAR, LONELY = 0.5, 0.95
+# A plan is near if an observed row is within NEAR standard deviations. Where rows are sparse, the
+# limit grows with a lonely row's distance from its neighbour, so that chance gaps don't count.
+NEAR, LONELY, ALLOWANCE = 0.5, 0.95, 1.5
 
 
 class Region:
@@ -28,7 +28,7 @@ class Region:
         self._tree = KDTree(np.unique(self._points, axis=0))
         some = self._tree.data[:: max(1, self._tree.n // 2000)]
         gaps = self._tree.query(some, k=2)[0][:, 1] if self._tree.n > 1 else [0.0]
-        self.reach = max(NEAR, float(np.quantile(gaps, LONELY)))
+        self.reach = max(NEAR, ALLOWANCE * float(np.quantile(gaps, LONELY)))
 
         low, size = others.min(axis=0), spread(others)
         self._balance = sparse.csr_array(

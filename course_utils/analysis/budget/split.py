@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtri
 
-from course_utils.analysis.budget.advice import CAUTION, Split
+from course_utils.analysis.budget.advice import CAUTION, Split, with_interval
 from course_utils.analysis.budget.inputs import require_level, require_positive
-from course_utils.analysis.budget.market import Market, figure
+from course_utils.analysis.budget.market import Market
 from course_utils.analysis.budget.search import Search
 from course_utils.fitting.fit import Fit
 
@@ -63,7 +63,7 @@ def split_budget(
     columns = {"usual": usual, "best": best, "lower": possible.min(0), "upper": possible.max(0)}
     notes = [
         f"{'Typical' if market.logged else 'Mean'} {market.target} at the best split: "
-        f"{_with_interval(predicted)}.",
+        f"{with_interval(predicted)}.",
         *[EDGE] * at_edge,
         *market.notes,
         f"Intervals are at least {100 * level:g}%. {CAUTION}",
@@ -130,15 +130,10 @@ def _is_at_edge(market: Market, best: np.ndarray) -> bool:
     return any(not market.region.contains(plan) for plan in higher)
 
 
-def _with_interval(values: pd.Series, unit: str = "") -> str:
-    estimate, lower, upper = (figure(value) + unit for value in values)
-    return estimate if values.isna().any() else f"{estimate} ({lower} to {upper})"
-
-
 def _verdict(market: Market, gain: pd.Series, clear: bool) -> str:
     if not market.fit.spare_rows:
         return "Can't tell: the fit has no spare rows, so no error can be estimated."
-    lead = _with_interval(gain, "%" if market.logged else "")
+    lead = with_interval(gain, "%" if market.logged else "")
     if clear:
         return f"The best split leads the usual one by {lead}."
     return f"Can't tell whether any split beats the usual one: the best leads it by {lead}."
