@@ -89,7 +89,7 @@ def draw_band(axes: Axes, spending: pd.DataFrame) -> None:
     """Draw the rows of two columns of budgets, and the rubber band round them."""
     points = spending.to_numpy()
     axes.fill(*points[ConvexHull(points).vertices].T, color=DATA, alpha=0.12)
-    axes.scatter(*points.T, color=DATA, alpha=0.45, s=12)
+    axes.scatter(points[:, 0], points[:, 1], color=DATA, alpha=0.45, s=12)
     across, up = (f"{name} budget ($1,000s)" for name in spending.columns)
     axes.set(xlabel=across, ylabel=up)
 
