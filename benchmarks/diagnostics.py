@@ -30,6 +30,8 @@ SHAPES = {
 def table(rng: Rng, n: int, p: int = 3, shape: str = "normal") -> pd.DataFrame:
     """Return a sound table: y is the sum of x1 to xp, plus normal noise of deviation 1."""
     rows = pd.DataFrame(SHAPES[shape](rng, (n, p)), columns=[f"x{j + 1}" for j in range(p)])
+    if np.linalg.matrix_rank(rows - rows.mean()) < p:  # A few 0s and 1s can repeat each other.
+        return table(rng, n, p, shape)
     return rows.assign(y=rows.sum(axis=1) + rng.normal(size=n))
 
 
@@ -193,7 +195,7 @@ def print_costs() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=300)
+    parser.add_argument("--repeats", type=int, default=200)
     parser.add_argument("--sizes", type=int, nargs="+", default=[12, 50, 200, 2_000])
     parser.add_argument("--costs", action="store_true", help="measure time and memory instead")
     options = parser.parse_args()
