@@ -6,13 +6,14 @@ from html import escape
 import numpy as np
 
 
-def amount(value: float) -> str:
-    """Write a number to three significant digits, or whole if it has more.
+def amount(value: float, digits: int = 3) -> str:
+    """Write a number to so many significant digits, or whole if it has more.
 
     >>> amount(0.03841), amount(147.04), amount(25000.4), amount(2.5e-9)
     ('0.0384', '147', '25,000', '2.5e-09')
     """
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value + 0.0:.3g}"
+    is_long = 10 ** (digits - 1) <= abs(value) < 1e15
+    return f"{value:,.0f}" if is_long else f"{value + 0.0:.{digits}g}"
 
 
 def in_full(value: object) -> str:

@@ -6,9 +6,10 @@ from scipy.linalg import block_diag
 from scipy.sparse.csgraph import connected_components
 from scipy.special import fdtri
 
-from course_utils.analysis.diagnosis import FALSE_ALARMS, Finding, amount, in_words
+from course_utils.analysis.diagnosis import FALSE_ALARMS, Finding
 from course_utils.analysis.evidence import Evidence, term_sources
 from course_utils.fitting.fit import Fit
+from course_utils.text import amount, in_words
 
 LARGEST_INFLATION = 10
 # With this many rows for each unit of inflation, the weights are sharp in spite of it.

@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.special import fdtrc, ndtr
 
 from course_utils.analysis.check_shape import Leftover, can_log
-from course_utils.analysis.diagnosis import FALSE_ALARMS, Finding, amount
+from course_utils.analysis.diagnosis import FALSE_ALARMS, Finding
 from course_utils.analysis.evidence import PINNED, Evidence, is_category
+from course_utils.text import amount
 
 SMALLEST_RATIO = 1.5
 SMALLEST_CORRELATION = 0.2

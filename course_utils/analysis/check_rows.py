@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from course_utils.analysis.diagnosis import FALSE_ALARMS, Finding, amount, in_words, name_rows
+from course_utils.analysis.diagnosis import FALSE_ALARMS, Finding, name_rows
 from course_utils.analysis.evidence import Evidence, is_category
+from course_utils.text import amount, in_words
 
 # Outliers are reported if they hold this share of the squared error, or the smaller share when one
 # is GROSS standard deviations out. A large table with slightly long tails then gets no finding.

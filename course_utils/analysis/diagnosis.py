@@ -7,6 +7,8 @@ from typing import Literal
 
 import pandas as pd
 
+from course_utils.text import in_words, tagged, without_maths
+
 Kind = Literal[
     "few rows", "bend", "interaction", "influential", "outlier", "spread", "order", "collinearity"
 ]
@@ -62,23 +64,8 @@ class Diagnosis:
             f"<li><p>{escape(f.message)}<br><em>{escape(f.advice)}</em></p></li>"
             for f in self.findings
         )
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
-        # The two classes stop MathJax from reading a column named $a$ as a formula.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self.headline)}</p>'
-            f"{f'<ol>{items}</ol>' if items else ''}{notes}</div>"
-        ).replace("$", "<span>$</span>")
-
-
-def in_words(items: Sequence[object], most: int = 5) -> str:
-    """List the first few items as a sentence would.
-
-    >>> in_words(["TV", "Radio", "Web"]), in_words([4, 8, 15, 16], most=2)
-    ('TV, Radio and Web', '4, 8 and 2 more')
-    """
-    words = [str(item).removesuffix(" 00:00:00") for item in items[:most]]
-    words += [f"{len(items) - most:,} more"] if len(items) > most else []
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+        findings = f"<ol>{items}</ol>" if items else ""
+        return without_maths(tagged("p", [self.headline]) + findings + tagged("p", self.notes))
 
 
 def name_rows(labels: Sequence[Hashable]) -> str:
@@ -88,12 +75,3 @@ def name_rows(labels: Sequence[Hashable]) -> str:
     ('Row 131', 'Rows 131 and 6')
     """
     return f"{'Row' if len(labels) == 1 else 'Rows'} {in_words(labels)}"
-
-
-def amount(value: float, digits: int = 3) -> str:
-    """Round a number for a sentence.
-
-    >>> amount(12345.678), amount(0.012345)
-    ('12,346', '0.0123')
-    """
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"

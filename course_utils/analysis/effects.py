@@ -7,9 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.analysis.budget.inputs import categories_of, column_kinds
 from course_utils.analysis.evidence import term_sources
-from course_utils.analysis.fitted_rows import complete_rows, logged_column, typical_row
+from course_utils.analysis.fitted_rows import (
+    categories_of,
+    column_kinds,
+    complete_rows,
+    logged_column,
+    typical_row,
+)
 from course_utils.fitting.fit import Fit
 from course_utils.regression.design import FormulaDesign
 from course_utils.text import amount, in_full, in_words, tagged, without_maths
@@ -65,9 +70,8 @@ def explain(fit: Fit, data: pd.DataFrame, level: float = 0.95) -> Explanation:
         for end in ("before", "after")
     )
     table = fit.combine(after - before, level)[["estimate", "lower", "upper"]]
-    table = table.mask(
-        table.abs() < 1e-10 * fit.sums.spreads[-1], 0.0
-    )  # Rounding, in an exact fit.
+    rounding = 1e-10 * fit.sums.spreads[-1]  # An exact fit's zeros come out this small.
+    table = table.mask(table.abs() < rounding, 0.0)
     logged = logged_column(fit)
     table = (100 * np.expm1(table) if logged else table).set_axis([c.label for c in changes])
 

@@ -4,11 +4,38 @@ from typing import Any
 
 import pandas as pd
 
-from course_utils.analysis.budget.inputs import categories_of, column_kinds
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import as_frame, require_columns
+from course_utils.regression.columns import Kind
 from course_utils.regression.design import FormulaDesign
 from course_utils.text import in_full
+
+
+def column_kinds(fit: Fit) -> dict[str, Kind]:
+    """Return the kind of each column that a row needs, if the fit is to use it."""
+    if not isinstance(fit, Fit):
+        raise ValueError("The first argument is a fit from cu.regress or cu.least_squares.")
+    if isinstance(fit.design, FormulaDesign):
+        return fit.design.kinds
+    return dict.fromkeys(fit.design.variables, "number")
+
+
+def needed_columns(fit: Fit) -> list[str]:
+    """Return the columns in which a fitted row has no blank, the target's among them."""
+    target = [] if isinstance(fit.design, FormulaDesign) else [fit.design.target]
+    return [*column_kinds(fit), *target]
+
+
+def categories_of(fit: Fit) -> list[str]:
+    """Return the columns that the fit treats as labels, including codes such as C(month)."""
+    design = fit.design
+    if not isinstance(design, FormulaDesign):
+        return []
+    coded = {name for factor in design.levels for name in design.model.reads[factor]}
+    # A column that is also used as a number, as in TV + C(TV > 50), is still a number.
+    used = (f.expr for f in design.model.factors if f.expr not in design.levels)
+    numeric = {name for factor in used for name in design.model.reads[factor]}
+    return [n for n in design.variables if design.kinds[n] == "category" or n in coded - numeric]
 
 
 def logged_column(fit: Fit) -> str | None:

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from course_utils.analysis.budget.inputs import column_kinds
 from course_utils.analysis.evidence import Evidence, gather
+from course_utils.analysis.fitted_rows import needed_columns
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import as_frame, require_columns
 from course_utils.fitting.solve import solve
@@ -63,7 +63,7 @@ def held_out(fit: Fit, data: pd.DataFrame, time: str | Literal[False] | None = N
     'The typical miss (RMSE) in Sales is 0.459, against 5.23 for guessing the mean: 91% smaller.'
     """
     evidence = gather(fit, data)
-    frame = as_frame(data).dropna(subset=list({*column_kinds(fit), *_target_column(fit)}))
+    frame = as_frame(data).dropna(subset=needed_columns(fit))
     if time is None:
         dates = (n for n, c in frame.items() if kind_of(c) == "date" and c.notna().mean() > 0.9)
         time = next((str(name) for name in dates if frame[name].nunique() > 2), False)
@@ -73,10 +73,6 @@ def held_out(fit: Fit, data: pd.DataFrame, time: str | Literal[False] | None = N
     if (kind := kind_of(frame[time])) == "category":
         raise ValueError(f"{time!r} is text, so it can't order the rows. Name dates or numbers.")
     return _latest(evidence, time, as_numbers(frame[time], kind).astype(float))
-
-
-def _target_column(fit: Fit) -> list[str]:
-    return [] if hasattr(fit.design, "model") else [fit.design.target]
 
 
 def _each_in_turn(evidence: Evidence) -> HeldOut:

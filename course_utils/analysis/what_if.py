@@ -6,9 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.analysis.budget.inputs import categories_of, column_kinds
 from course_utils.analysis.effects import explain
-from course_utils.analysis.fitted_rows import complete_rows, logged_column, typical_row
+from course_utils.analysis.fitted_rows import (
+    categories_of,
+    column_kinds,
+    complete_rows,
+    logged_column,
+    typical_row,
+)
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import listing
 from course_utils.regression.columns import as_numbers

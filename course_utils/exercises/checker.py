@@ -8,6 +8,7 @@ from IPython.display import display
 
 from course_utils.exercises.exercise import find
 from course_utils.exercises.grading import grade
+from course_utils.text import without_maths
 
 _COLORS = {"correct": "#009E73", "not yet": "#D55E00", "not attempted yet": "#999999"}
 
@@ -24,11 +25,11 @@ class _Reply:
     def _repr_html_(self) -> str:
         text = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(self.text))
         code = f'<pre style="margin: 0.5em 0">{escape(self.code)}</pre>' if self.code else ""
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore" style="padding: 0.3em 0.8em; '
-            f'border-left: 4px solid {self.color}"><b>{escape(self.heading)}</b>{code}'
+        return without_maths(
+            f'<div style="padding: 0.3em 0.8em; border-left: 4px solid {self.color}">'
+            f"<b>{escape(self.heading)}</b>{code}"
             f'<div style="white-space: pre-wrap">{text}</div></div>'
-        ).replace("$", "<span>$</span>")
+        )
 
 
 def check(key: str, answer: Any) -> None:
@@ -46,12 +47,23 @@ def check(key: str, answer: Any) -> None:
 
 
 def hint(key: str) -> None:
-    """Show the idea behind an exercise, such as "1.2", without its answer."""
+    """Show the idea behind an exercise, such as "1.2", without its answer.
+
+    >>> hint("0.1")  # doctest: +ELLIPSIS
+    Hint for exercise 0.1
+    Each cup adds the same amount, ...
+    """
     text = f'{find(key).hint}\nStill stuck? Run `cu.solution("{key}")`.'
     display(_Reply(f"Hint for exercise {key}", text))
 
 
 def solution(key: str) -> None:
-    """Show a solution to an exercise, such as "1.2", and why it works."""
+    """Show a solution to an exercise, such as "1.2", and why it works.
+
+    >>> solution("0.1")  # doctest: +ELLIPSIS
+    Solution to exercise 0.1
+    bill = 3 * 5 + 2
+    ...
+    """
     exercise = find(key)
     display(_Reply(f"Solution to exercise {key}", exercise.why, code=exercise.solution_code()))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from html import escape
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -12,6 +11,9 @@ import pandas as pd
 from course_utils.fitting.inputs import require_columns
 from course_utils.fitting.solve import Solution
 from course_utils.fitting.summary import Summary
+from course_utils.text import tagged, without_maths
+
+INFERENCE = ("estimate", "error", "t", "p", "lower", "upper")
 
 
 class Design(Protocol):
@@ -117,16 +119,16 @@ class Fit:
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return a row a term, with its estimate, error, t, p, and the interval lower to upper."""
-        return self._inference(self.coefficients, self.std_errors.to_numpy(), level)
+        values = self._inference(self._estimates, self._errors_of(self._axes), level)
+        return _table(values, self.coefficients.index, INFERENCE)
 
     def difference(self, first: str, second: str, level: float = 0.95) -> pd.Series:
         """Return `summary`'s columns for the first coefficient minus the second."""
         names = list(self.coefficients.index)
         require_columns([first, second], names)
-        mix = pd.Series(0.0, index=names, name=f"{first} − {second}")
-        mix[first] += 1
-        mix[second] -= 1
-        return self.combine(mix.to_frame().T, level).iloc[0]
+        mix = np.array([[(name == first) - (name == second) for name in names]])
+        values = self._inference(mix @ self._estimates, self._errors_of(mix @ self._axes), level)
+        return pd.Series(values[0], index=_labels(INFERENCE).view(), name=f"{first} − {second}")
 
     def combine(self, mixes: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
         """Return `summary`'s columns for weighted sums of coefficients, one a row of `mixes`.
@@ -134,9 +136,10 @@ class Fit:
         The columns of `mixes` are terms. One that is left out has weight 0.
         """
         require_columns(mixes.columns, list(self.coefficients.index))
-        weights = mixes.reindex(columns=self.coefficients.index, fill_value=0.0).astype(float)
-        errors = self._errors_of(weights.to_numpy() @ self._axes)
-        return self._inference(weights @ self.coefficients, errors, level)
+        weights = mixes.reindex(columns=self.coefficients.index, fill_value=0.0).to_numpy(float)
+        errors = self._errors_of(weights @ self._axes)
+        values = self._inference(weights @ self._estimates, errors, level)
+        return _table(values, mixes.index, INFERENCE)
 
     def predict(self, new: Any) -> pd.Series:
         """Predict for new rows: a DataFrame or a dict, matched by name, or an array in order."""
@@ -155,8 +158,9 @@ class Fit:
         errors = self._errors_of(self.whiten(terms.to_numpy()))
         if kind == "prediction":
             errors = np.hypot(errors, self.residual_sd)
-        table = self._inference(self.predict_terms(terms), errors, level)
-        return table[["estimate", "lower", "upper"]]
+        estimates, margins = self.predict_terms(terms).to_numpy(), self._multiplier(level) * errors
+        values = np.array([estimates, estimates - margins, estimates + margins]).T
+        return _table(values, terms.index, ("estimate", "lower", "upper"))
 
     def residuals(self, data: pd.DataFrame) -> pd.Series:
         """Return prediction minus actual, the course's sign, for each complete row of `data`."""
@@ -210,25 +214,23 @@ class Fit:
         return self.residual_sd > 0
 
     def _errors_of(self, directions: np.ndarray) -> np.ndarray:
-        return np.sqrt(np.abs((directions @ self._noise * directions).sum(axis=1)))
+        return np.sqrt(np.abs(np.einsum("ij,ij->i", directions @ self._noise, directions)))
 
-    def _inference(self, estimates: pd.Series, errors: np.ndarray, level: float) -> pd.DataFrame:
-        from scipy.special import stdtr, stdtrit
+    def _multiplier(self, level: float) -> float:
+        """How many standard errors an interval reaches to each side."""
+        from scipy.special import stdtrit
 
         if not 0 < level < 1:
             raise ValueError(f"level is {level}. Give a share between 0 and 1, such as 0.95.")
-        estimate = estimates.to_numpy()
-        t = estimate / np.where(errors > 0, errors, np.nan)
-        margin = stdtrit(self.spare_rows, (1 + level) / 2) * errors
-        columns = {
-            "estimate": estimate,
-            "error": errors,
-            "t": t,
-            "p": 2 * stdtr(self.spare_rows, -np.abs(t)),
-            "lower": estimate - margin,
-            "upper": estimate + margin,
-        }
-        return pd.DataFrame(columns, index=estimates.index)
+        return stdtrit(self.spare_rows, (1 + level) / 2)
+
+    def _inference(self, estimates: np.ndarray, errors: np.ndarray, level: float) -> np.ndarray:
+        """Return a row an estimate, with the columns of INFERENCE."""
+        from scipy.special import stdtr
+
+        t = estimates / np.where(errors > 0, errors, np.nan)
+        p, margins = 2 * stdtr(self.spare_rows, -np.abs(t)), self._multiplier(level) * errors
+        return np.array([estimates, errors, t, p, estimates - margins, estimates + margins]).T
 
     def _by_term(self, values: np.ndarray) -> pd.Series:
         names = ("Intercept",) * self.design.intercept + tuple(self.design.terms)
@@ -257,12 +259,11 @@ class Fit:
 
     def _repr_html_(self) -> str:
         heading, table, notes = self._describe()
-        paragraphs = "".join(f"<p>{escape(note)}</p>" for note in notes)
-        # The two classes stop MathJax from reading a column named $a$ as a formula.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(heading)}</p>'
-            f"{table.to_html(border=0)}{paragraphs}</div>"
-        ).replace("$", "<span>$</span>")
+        return without_maths(tagged("p", [heading]) + table.to_html(border=0) + tagged("p", notes))
+
+
+def _table(values: np.ndarray, index: pd.Index, columns: tuple[str, ...]) -> pd.DataFrame:
+    return pd.DataFrame(values, index=index.view(), columns=_labels(columns).view(), copy=False)
 
 
 @lru_cache(maxsize=32)

@@ -1,6 +1,6 @@
 """The plots behind a Diagnosis, for any table."""
 
-from textwrap import fill, shorten
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from course_utils.analysis.diagnosis import Diagnosis, Finding, in_words, name_rows
+from course_utils.analysis.diagnosis import Diagnosis, Finding, name_rows
 from course_utils.analysis.evidence import is_category
+from course_utils.plots.any_table import as_plain_text, short, thinned
 from course_utils.plots.style import BASELINE, DATA, INK, MISS, MODEL, RIVAL, SKY, label
+from course_utils.text import in_words
 
-MOST_DOTS, MOST_FLAGGED, MOST_LABELS, MOST_IN_ORDER, MOST_BARS = 2_000, 200, 3, 300, 12
+MOST_FLAGGED, MOST_LABELS, MOST_IN_ORDER, MOST_BARS = 200, 3, 300, 12
 RESIDUAL = "Residual (prediction − actual)"
 
 
@@ -30,7 +32,7 @@ def overview(diagnosis: Diagnosis) -> Figure:
     layout = "AB;CD;EE" if collinear else "AB;CD"
     figure = Figure(figsize=(9, 9.4 if collinear else 7), layout="constrained")
     axes = figure.subplot_mosaic(layout, height_ratios=[3, 3, 2][: 3 if collinear else 2])
-    shown = _thinned(len(diagnosis.measures))
+    shown = thinned(len(diagnosis.measures))
     _shape(axes["A"], diagnosis, shown)
     _spread(axes["B"], diagnosis, shown)
     _unusual_rows(axes["C"], diagnosis, shown)
@@ -40,18 +42,18 @@ def overview(diagnosis: Diagnosis) -> Figure:
     if len(shown) < len(diagnosis.measures):
         count = f"The dots are {len(shown):,} of the {len(diagnosis.measures):,} rows."
         figure.supxlabel(count, fontsize="medium", color=BASELINE)
-    return _as_plain_text(figure)
+    return as_plain_text(figure)
 
 
 def _exact(diagnosis: Diagnosis) -> Figure:
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
-    rows = diagnosis.measures.iloc[_thinned(len(diagnosis.measures))]
+    rows = diagnosis.measures.iloc[thinned(len(diagnosis.measures))]
     axes.scatter(rows["prediction"], rows["prediction"] - rows["residual"], color=DATA)
-    target = _short(diagnosis.target)
+    target = short(diagnosis.target)
     axes.set(xlabel=f"Predicted {target}", ylabel=target)
     axes.set_title("The fit passes through every row: there are no misses to check")
-    return _as_plain_text(figure)
+    return as_plain_text(figure)
 
 
 def _shape(axes: Axes, diagnosis: Diagnosis, shown: np.ndarray) -> None:
@@ -68,12 +70,12 @@ def _shape(axes: Axes, diagnosis: Diagnosis, shown: np.ndarray) -> None:
             axes.scatter(x[dots], residuals[dots], s=12, color=color, alpha=0.4)
             axes.plot(*_averages(x[chosen], residuals[chosen]), color=color, label=name)
         axes.legend(fontsize="small", frameon=True)
-        _title(axes, f"The trend along {_short(columns[0])} depends on {_short(columns[1])}")
+        _title(axes, f"The trend along {short(columns[0])} depends on {short(columns[1])}")
         return
     axes.scatter(x[shown], residuals[shown], s=12, color=DATA, alpha=0.4)
     axes.plot(*_averages(x, residuals), color=MODEL, label="local average")
     axes.legend(fontsize="small", frameon=True)
-    along = f" along {_short(columns[0])}" if columns else ""
+    along = f" along {short(columns[0])}" if columns else ""
     _title(axes, f"The residuals bend{along}" if found else "No bend was found")
 
 
@@ -85,7 +87,7 @@ def _spread(axes: Axes, diagnosis: Diagnosis, shown: np.ndarray) -> None:
     axes.plot(*_averages(x, sizes), color=MODEL, label="local average")
     axes.legend(fontsize="small", frameon=True)
     axes.set_ylabel("Size of the miss")
-    driver = _short(columns[0]) if columns else "the prediction"
+    driver = short(columns[0]) if columns else "the prediction"
     _title(axes, f"The noise changes with {driver}" if found else "No uneven noise was found")
 
 
@@ -109,7 +111,7 @@ def _unusual_rows(axes: Axes, diagnosis: Diagnosis, shown: np.ndarray) -> None:
         point = (x[places[i]], y[places[i]])
         side = -1 if point[0] > np.mean(axes.get_xlim()) else 1
         rise = -13 * rank if point[1] > 0 else 13 * (len(named) - 1 - rank)
-        label(axes, f"row {_short(in_words([labels[i]]))}", point, (22 * side, rise))
+        label(axes, f"row {short(in_words([labels[i]]))}", point, (22 * side, rise))
     rows = name_rows(labels) if len(labels) <= MOST_LABELS else f"{len(labels):,} rows"
     _title(axes, f"{rows} {'stands' if len(labels) == 1 else 'stand'} out")
 
@@ -140,9 +142,9 @@ def _inflation(axes: Axes, diagnosis: Diagnosis, found: list[Finding]) -> None:
     flagged = {name for finding in found for name in finding.columns}
     colors = [MISS if name in flagged else DATA for name in widening.index]
     axes.barh(range(len(widening)), widening, color=colors)
-    axes.set_yticks(range(len(widening)), [_short(name) for name in widening.index])
+    axes.set_yticks(range(len(widening)), [short(name) for name in widening.index])
     axes.set_xlabel("How many times larger the other columns make its standard error")
-    names = in_words([_short(name) for name in found[0].columns], most=3)
+    names = in_words([short(name) for name in found[0].columns], most=3)
     axes.set_title(fill(f"{names} nearly repeat each other", 70))
 
 
@@ -150,13 +152,13 @@ def _across(axes: Axes, diagnosis: Diagnosis, columns: list[str]) -> np.ndarray:
     """Label the horizontal axis with the first column, or the prediction, and return its values."""
     axes.xaxis.set_major_locator(MaxNLocator(5))
     if not columns:
-        axes.set_xlabel(f"Predicted {_short(diagnosis.target)}")
+        axes.set_xlabel(f"Predicted {short(diagnosis.target)}")
         return diagnosis.measures["prediction"].to_numpy()
     column = diagnosis.variables[columns[0]]
-    axes.set_xlabel(_short(columns[0]))
+    axes.set_xlabel(short(columns[0]))
     if not is_category(column):
         return column.to_numpy()
-    names = [_short(level, 12) for level in column.cat.categories]
+    names = [short(level, 12) for level in column.cat.categories]
     step = -(-len(names) // MOST_BARS)
     axes.set_xticks(range(len(names))[::step], names[::step], rotation=90 * (len(names) > 4))
     return column.cat.codes.to_numpy()
@@ -166,9 +168,9 @@ def _groups(column: pd.Series) -> list[tuple[str, np.ndarray]]:
     """Split the rows into a column's commonest categories, or into its low and high values."""
     if is_category(column):
         levels = column.value_counts().index[:4]
-        return [(f" {_short(level)}", (column == level).to_numpy()) for level in levels]
+        return [(f" {short(level)}", (column == level).to_numpy()) for level in levels]
     middle = column.median() if column.median() < column.max() else column.mean()
-    high, name = (column > middle).to_numpy(), _short(column.name)
+    high, name = (column > middle).to_numpy(), short(column.name)
     return [(f"low {name}", ~high), (f"high {name}", high)]
 
 
@@ -186,21 +188,5 @@ def _found(diagnosis: Diagnosis, *kinds: str) -> list[Finding]:
     return [finding for finding in diagnosis.findings if finding.kind in kinds]
 
 
-def _thinned(n_rows: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).choice(n_rows, min(n_rows, MOST_DOTS), replace=False))
-
-
-def _short(name: object, most: int = 24) -> str:
-    text = shorten(str(name), 1_000)
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def _title(axes: Axes, text: str) -> None:
     axes.set_title(fill(text, 38))
-
-
-def _as_plain_text(figure: Figure) -> Figure:
-    """Keep a column named $a$ from being read as a formula, even without the course's style."""
-    for text in figure.findobj(lambda artist: hasattr(artist, "set_parse_math")):
-        text.set_parse_math(False)  # type: ignore[attr-defined]
-    return figure

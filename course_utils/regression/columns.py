@@ -56,3 +56,12 @@ def standard_frame(chunk: pd.DataFrame, kinds: dict[str, Kind]) -> pd.DataFrame:
         for name, kind in kinds.items()
     }
     return pd.DataFrame(columns, index=chunk.index, copy=False)
+
+
+def complete_part(chunk: pd.DataFrame, kinds: dict[str, Kind]) -> tuple[pd.DataFrame, np.ndarray]:
+    """Return `standard_frame` without the rows that have a blank, and True for each row kept."""
+    frame = standard_frame(chunk, kinds)
+    complete = np.ones(len(frame), dtype=bool)
+    for _, column in frame.items():
+        complete &= ~pd.isna(column.array)
+    return frame if complete.all() else frame[complete], complete

@@ -13,7 +13,7 @@ from formulaic.transforms import TRANSFORMS
 from formulaic.utils.stateful_transforms import stateful_eval
 
 from course_utils.fitting.inputs import Observations, as_frame, listing, require_columns
-from course_utils.regression.columns import Kind, as_numbers, standard_frame
+from course_utils.regression.columns import Kind, as_numbers, complete_part
 from course_utils.regression.formula import FUNCTIONS, Model, is_column
 
 # Terms are computed for this many cells at a time, so that they never need much memory.
@@ -51,19 +51,18 @@ class FormulaDesign:
         """Return the terms of new rows, shape (n, p). A row with a blank holds NaN."""
         given = as_frame(rows)
         require_columns(self.variables, list(given.columns))
-        frame = standard_frame(given, {name: self.kinds[name] for name in self.variables})
-        complete = frame.notna().all(axis=1).to_numpy()
-        terms = np.full((len(frame), len(self.terms)), np.nan, order="F")
-        if complete.any():
-            for j, column in enumerate(self._terms_of(frame[complete])):
-                terms[complete, j] = column
-        return pd.DataFrame(terms, index=frame.index, columns=self.terms, copy=False)
+        frame, complete = complete_part(given, {name: self.kinds[name] for name in self.variables})
+        terms = np.full((len(given), len(self.terms)), np.nan, order="F")
+        rows = slice(None) if len(frame) == len(given) else complete
+        for j, column in enumerate(self._terms_of(frame) if len(frame) else []):
+            terms[rows, j] = column
+        return pd.DataFrame(terms, index=given.index, columns=self.terms, copy=False)
 
     def observe(self, data: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """Return the terms, shape (n, p), and the target, shape (n,), of the complete rows."""
         frame = as_frame(data)
         require_columns(self.kinds, list(frame.columns))
-        frame = standard_frame(frame, self.kinds).dropna()
+        frame, _ = complete_part(frame, self.kinds)
         rows = self._observations(frame)
         terms = pd.DataFrame(dict(zip(self.terms, rows.columns, strict=False)), index=frame.index)
         return terms, pd.Series(rows.columns[-1], index=frame.index, name=self.target)
@@ -80,9 +79,9 @@ class FormulaDesign:
         """Yield the complete rows a slice at a time, each with the labels of those left out."""
         size = max(1, SLICE_CELLS // (len(self.terms) + 1))
         for start in range(0, len(chunk), size):
-            frame = standard_frame(chunk.iloc[start : start + size], self.kinds)
-            blank = frame.isna().any(axis=1).to_numpy()
-            yield self._observations(frame[~blank] if blank.any() else frame), frame.index[blank]
+            part = chunk.iloc[start : start + size]
+            frame, complete = complete_part(part, self.kinds)
+            yield self._observations(frame), part.index[~complete]
 
     def _observations(self, frame: pd.DataFrame) -> Observations:
         names = [*self.terms, self.target]

@@ -11,7 +11,7 @@ from formulaic.errors import FormulaicError
 from formulaic.parser.types import Factor
 
 from course_utils.fitting.inputs import MAX_TERMS, check_term_count, listing
-from course_utils.regression.columns import Kind, kind_of, standard_frame
+from course_utils.regression.columns import Kind, complete_part, kind_of
 from course_utils.regression.design import FormulaDesign, category_values, evaluate
 from course_utils.regression.formula import FUNCTIONS, Model, is_column
 from course_utils.regression.sources import Source
@@ -45,7 +45,7 @@ def learn_design(model: Model, source: Source) -> FormulaDesign:
         return FormulaDesign(model, kinds, terms, {}, state, None)
 
     if model.learning:
-        rows = standard_frame(source.whole, kinds).dropna()
+        rows, _ = complete_part(source.whole, kinds)
         for factor in [*model.factors, model.target]:
             if factor.expr in model.learning and len(rows):
                 evaluate(factor, rows, state)
@@ -122,9 +122,7 @@ class _Surveyor:
     state: dict[str, Any]
 
     def __call__(self, chunk: pd.DataFrame) -> _Survey:
-        frame = standard_frame(chunk, self.kinds)
-        blank = frame.isna().any(axis=1).to_numpy()
-        complete = frame[~blank] if blank.any() else frame
+        complete, _ = complete_part(chunk, self.kinds)
         return _Survey(len(complete), self.examples(complete), self)
 
     def examples(self, frame: pd.DataFrame) -> pd.DataFrame:

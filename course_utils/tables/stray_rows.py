@@ -85,7 +85,8 @@ class RowFilter:
         return keep
 
     def _has_words_for_numbers(self, rows: pl.DataFrame) -> bool:
-        return not is_blank(pl.Series([rows[key][0] for key in self._numeric], dtype=str)).all()
+        cells = pl.Series([rows[key][0] for key in self._numeric], dtype=pl.String)
+        return not is_blank(cells).all()
 
     def _labels(self, cells: pl.DataFrame) -> np.ndarray:
         labels = np.full(len(cells), NO_LABEL, dtype=np.int8)

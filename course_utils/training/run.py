@@ -21,6 +21,11 @@ class Run:
     `path` has shape (epochs + 1, p + 1): the weights and then the bias, from the start onwards.
     `status` compares the last cost with `best_cost`, the exact optimum. After a divergence,
     `stable_rate` is a learning rate that works.
+
+    >>> import course_utils as cu
+    >>> run = cu.descend([1, 2, 3], [2, 4, 6], learning_rate=0.1, epochs=2)
+    >>> run.status, run.history["cost"].round(2).tolist()
+    ('unfinished', [9.33, 1.88, 0.4])
     """
 
     names: list[str]

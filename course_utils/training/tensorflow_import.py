@@ -6,7 +6,11 @@ from typing import Any
 
 
 def import_tensorflow() -> Any:
-    """Return the `tensorflow` module. The two settings only count before its first import."""
+    """Return the `tensorflow` module. The two settings only count before its first import.
+
+    >>> float(import_tensorflow().reduce_sum([1.0, 2.0]))
+    3.0
+    """
     if find_spec("tensorflow") is None:
         raise ModuleNotFoundError(
             "TensorFlow is not installed, and it has no build for Intel Macs or Windows on Arm. "

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import course_utils as cu
-from course_utils.plots.diagnostics import MOST_DOTS, overview
+from course_utils.plots.any_table import MOST_DOTS
+from course_utils.plots.diagnostics import overview
 from course_utils.plots.output import to_png
 
 

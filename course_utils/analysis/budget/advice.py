@@ -6,6 +6,8 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from course_utils.text import without_maths
+
 CAUTION = "This is what goes with spending, which may not be what spending causes."
 
 
@@ -29,12 +31,10 @@ class Advice:
 
     def _repr_html_(self) -> str:
         notes = "<br>".join(map(escape, self.notes))
-        # The two classes stop MathJax from reading a column named $a$ as a formula.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self.heading)}</p>'
-            f"{self._shown().to_html(border=0)}<p><b>{escape(self.verdict)}</b></p>"
-            f"<p>{notes}</p></div>"
-        ).replace("$", "<span>$</span>")
+        return without_maths(
+            f"<p>{escape(self.heading)}</p>{self._shown().to_html(border=0)}"
+            f"<p><b>{escape(self.verdict)}</b></p><p>{notes}</p>"
+        )
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course_utils.analysis.fitted_rows import categories_of, column_kinds, logged_column
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import as_frame, listing, require_columns
 from course_utils.regression.columns import Kind, standard_frame
@@ -26,39 +27,18 @@ def require_level(level: Any) -> None:
         raise ValueError(f"level is {level!r}. Give a share between 0 and 1, such as 0.95.")
 
 
-def column_kinds(fit: Fit) -> dict[str, Kind]:
-    """Return the kind of each column that a row needs, if the fit is to use it."""
-    if not isinstance(fit, Fit):
-        raise ValueError("The first argument is a fit from cu.regress or cu.least_squares.")
-    if isinstance(fit.design, FormulaDesign):
-        return fit.design.kinds
-    return dict.fromkeys(fit.design.variables, "number")
-
-
 def read_target(fit: Fit) -> tuple[str, bool]:
     """Return the target's column, and whether the fit is of its natural log."""
     design = fit.design
     if not isinstance(design, FormulaDesign) or is_column(design.model.target):
         return design.target, False
+    if logged := logged_column(fit):
+        return logged, True
     column = design.model.reads[design.target][0]
-    if design.target.removeprefix("np.") in (f"log({column})", f"log(`{column}`)"):
-        return column, True
     raise ValueError(
         f"The fit predicts {design.target}, and a gain in that is not a gain in {column}. "
         f"Fit {column} or log({column}), or compute the quantity to raise as a column of its own."
     )
-
-
-def categories_of(fit: Fit) -> list[str]:
-    """Return the columns that the fit treats as labels, including codes such as C(month)."""
-    design = fit.design
-    if not isinstance(design, FormulaDesign):
-        return []
-    coded = {name for factor in design.levels for name in design.model.reads[factor]}
-    # A column that is also used as a number, as in TV + C(TV > 50), is still a number.
-    used = (f.expr for f in design.model.factors if f.expr not in design.levels)
-    numeric = {name for factor in used for name in design.model.reads[factor]}
-    return [n for n in design.variables if design.kinds[n] == "category" or n in coded - numeric]
 
 
 def read_channels(fit: Fit, channels: Any) -> list[str]:

@@ -7,9 +7,11 @@ import pandas as pd
 
 from course_utils.analysis.budget import inputs
 from course_utils.analysis.budget.region import Region, spread
+from course_utils.analysis.fitted_rows import categories_of, column_kinds
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import listing
 from course_utils.regression.design import SLICE_CELLS, FormulaDesign
+from course_utils.text import amount
 
 
 class Market:
@@ -27,13 +29,13 @@ class Market:
         self.fit = inputs.with_dates_as_numbers(fit)
         self.notes = [] if len(rows) == fit.n_rows else [_sample_note(len(rows), fit.n_rows)]
 
-        labels = inputs.categories_of(fit)
+        labels = categories_of(fit)
         chosen = {name: self.given[name] for name in labels if name in self.given}
         rows = _matching(rows, chosen)
         numbers = [name for name in rows if name not in (*labels, *self.channels)]
         held = {name: self.given.get(name, rows[name].mean()) for name in numbers}
         averaged = [name for name in labels if name not in chosen]
-        self._note_what_is_held(rows, held, chosen, averaged, inputs.column_kinds(fit))
+        self._note_what_is_held(rows, held, chosen, averaged, column_kinds(fit))
 
         self._held, self._rows = held | chosen, rows
         self._every_case = _cases(rows, averaged, averaged)
@@ -81,7 +83,7 @@ class Market:
     @property
     def rounding(self) -> float:
         """A change in the target too small to mean anything, even in an exact fit."""
-        return 1e-9 * float(self.fit.sums.products.high[-1, -1] / self.fit.n_rows) ** 0.5
+        return 1e-9 * float(self.fit.sums.spreads[-1])
 
     def start(self) -> np.ndarray:
         """Return the plan that `at` gives. Where it gives none, find a typical observed one."""
@@ -101,7 +103,7 @@ class Market:
         )
 
     def describe(self, plan: np.ndarray) -> str:
-        return ", ".join(f"{n} {figure(v)}" for n, v in zip(self.channels, plan, strict=True))
+        return ", ".join(f"{n} {amount(v)}" for n, v in zip(self.channels, plan, strict=True))
 
     @property
     def qualifier(self) -> str:
@@ -125,21 +127,10 @@ class Market:
             self.notes.append(f"Averaged over {', '.join(averaged)}.")
 
 
-def figure(value: float) -> str:
-    """Write a number to three significant digits, or whole if it has more, with no exponent.
-
-    >>> figure(0.03841), figure(147.04), figure(25000.4)
-    ('0.0384', '147', '25,000')
-    """
-    if abs(value) >= 100 or not np.isfinite(value):
-        return f"{value:,.0f}"
-    return np.format_float_positional(value + 0.0, 3, fractional=False, trim="-")
-
-
 def _shown(value: Any, kind: str) -> str:
     if kind == "date":
         return f"{pd.Timestamp(value, unit='D'):%Y-%m-%d}"
-    return str(value) if kind == "category" else figure(value)
+    return str(value) if kind == "category" else amount(value)
 
 
 def _sample_note(given: int, fitted: int) -> str:
