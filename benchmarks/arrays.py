@@ -31,7 +31,7 @@ def read_once(*arrays: np.ndarray) -> Work:
 def peers_for(X: np.ndarray, y: np.ndarray) -> dict[str, Work]:
     names = [f"x{j}" for j in range(X.shape[1])]
     table = pl.DataFrame(dict(zip(names, X.T, strict=True)) | {"y": y})
-    solved = polars_ds.lin_reg(*names, target="y", add_bias=True)
+    solved = polars_ds.lin_reg(*names, target="y", add_bias=True, singular_x_tol=0)
     peers: dict[str, Work] = {
         "polars-ds": lambda: table.select(solved).item().to_numpy()[:-1],
         "scikit-learn": lambda: LinearRegression().fit(X, y).coef_,
@@ -41,7 +41,7 @@ def peers_for(X: np.ndarray, y: np.ndarray) -> dict[str, Work]:
     if len(names) == 1:
         database = duckdb.connect()
         database.register("rows", table.to_arrow())
-        peers["DuckDB"] = lambda: database.sql("select regr_slope(y, x0) from rows").fetchone()
+        peers["DuckDB"] = lambda: database.sql("select regr_slope(y, x0) from rows").fetchall()
         peers["polars"] = lambda: table.select(pl.cov("x0", "y") / pl.var("x0")).item()
         peers["linregress"] = lambda: linregress(X[:, 0], y).slope
     return peers

@@ -14,7 +14,7 @@ from tests.fitting.exact import exact_fit
 
 def by_polars_ds(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     table = pl.DataFrame(X)
-    solved = polars_ds.lin_reg(*table.columns, target="y", add_bias=True)
+    solved = polars_ds.lin_reg(*table.columns, target="y", add_bias=True, singular_x_tol=0)
     return table.with_columns(y=y).select(solved).item().to_numpy()[:-1]
 
 

@@ -31,7 +31,7 @@ def on_file(name: str, path: Path, read: Callable, scan: Callable, sql: str) -> 
         "polars": lambda: scan(path).select(slope).collect().item(),
         "DuckDB": lambda: duckdb.execute(
             f"select regr_slope(y, x) from {sql}", [str(path)]
-        ).fetchone(),
+        ).fetchall(),
     }
     race(
         name, lambda: weights_and_errors(cu.regress("y ~ x", path)), peers, lambda: read_bytes(path)

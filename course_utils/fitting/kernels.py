@@ -16,7 +16,7 @@ from course_utils.fitting.extended import Extended, halves, two_product, two_sum
 for _function in (halves, two_product, two_sum):
     register_jitable(_function)
 
-TILE_ROWS = 512
+TILE_ROWS = 256
 READ_IN_PLACE = [np.dtype(name) for name in ("float64", "float32", "int64", "int32")]
 
 
@@ -51,7 +51,7 @@ def _sum_products(
     layout: np.ndarray, n_rows: int, shift: np.ndarray, weights: np.ndarray, exact: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     width = len(shift) + 1
-    padded = (width + 3) // 4 * 4
+    padded = (width + 2) // 3 * 3
     tile = _aligned_rows(padded)
     scratch = _aligned_rows(2)
     high, low = np.zeros((padded, padded)), np.zeros((padded, padded))
@@ -127,27 +127,26 @@ def _copy(
 
 @njit
 def _add_products(tile: np.ndarray, high: np.ndarray, low: np.ndarray) -> None:
-    for i in range(0, len(tile), 4):
-        for j in range(i, len(tile), 4):
-            sums = _sixteen_sums(tile, i, j)
-            for k in range(16):
-                row, column = i + k // 4, j + k % 4
+    for i in range(0, len(tile), 3):
+        for j in range(i, len(tile), 3):
+            sums = _nine_sums(tile, i, j)
+            for k in range(9):
+                row, column = i + k // 3, j + k % 3
                 high[row, column], lost = two_sum(high[row, column], sums[k])
                 low[row, column] += lost
 
 
 @njit(fastmath={"reassoc", "contract"})
-def _sixteen_sums(tile: np.ndarray, i: int, j: int) -> tuple[float, ...]:
-    """Four columns against four others: each number that is loaded gets used four times."""
-    a, b, c, d = tile[i], tile[i + 1], tile[i + 2], tile[i + 3]
-    p, q, r, s = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
-    ap = aq = ar = as_ = bp = bq = br = bs = cp = cq = cr = cs = dp = dq = dr = ds = 0.0
+def _nine_sums(tile: np.ndarray, i: int, j: int) -> tuple[float, ...]:
+    """Three columns against three others: as many as fit in a processor's sixteen registers."""
+    a, b, c = tile[i], tile[i + 1], tile[i + 2]
+    p, q, r = tile[j], tile[j + 1], tile[j + 2]
+    ap = aq = ar = bp = bq = br = cp = cq = cr = 0.0
     for k in range(TILE_ROWS):
-        ap, aq, ar, as_ = ap + a[k] * p[k], aq + a[k] * q[k], ar + a[k] * r[k], as_ + a[k] * s[k]
-        bp, bq, br, bs = bp + b[k] * p[k], bq + b[k] * q[k], br + b[k] * r[k], bs + b[k] * s[k]
-        cp, cq, cr, cs = cp + c[k] * p[k], cq + c[k] * q[k], cr + c[k] * r[k], cs + c[k] * s[k]
-        dp, dq, dr, ds = dp + d[k] * p[k], dq + d[k] * q[k], dr + d[k] * r[k], ds + d[k] * s[k]
-    return ap, aq, ar, as_, bp, bq, br, bs, cp, cq, cr, cs, dp, dq, dr, ds
+        ap, aq, ar = ap + a[k] * p[k], aq + a[k] * q[k], ar + a[k] * r[k]
+        bp, bq, br = bp + b[k] * p[k], bq + b[k] * q[k], br + b[k] * r[k]
+        cp, cq, cr = cp + c[k] * p[k], cq + c[k] * q[k], cr + c[k] * r[k]
+    return ap, aq, ar, bp, bq, br, cp, cq, cr
 
 
 @njit
