@@ -4,12 +4,13 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-from course_utils.training.optimizers import direction
+from course_utils.training.optimizers import direction, warm_up
 
 register_jitable(direction)
+register_jitable(warm_up)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 def train(
     X: np.ndarray,
     y: np.ndarray,
@@ -31,7 +32,7 @@ def train(
     parameters, velocity, square = state[0], state[1], state[2]
     gradient = np.zeros(n_features + 1)
     path = np.empty((len(rates), n_features + 1))
-    for epoch in range(len(rates)):
+    for epoch, rate in enumerate(rates):
         for first in range(0, n_rows, batch_size):
             last = min(first + batch_size, n_rows)
             for position in range(first, last):
@@ -45,12 +46,12 @@ def train(
                 gradient[n_features] += residual
 
             steps_taken += 1
-            share = 1 / (last - first)
+            each, shares = 1 / (last - first), warm_up(optimizer, float(steps_taken))
             for j in range(n_features + 1):
                 downhill, velocity[j], square[j] = direction(
-                    optimizer, gradient[j] * share, velocity[j], square[j], float(steps_taken)
+                    optimizer, gradient[j] * each, velocity[j], square[j], shares
                 )
-                parameters[j] -= rates[epoch] * downhill
+                parameters[j] -= rate * downhill
                 gradient[j] = 0.0
         for j in range(n_features + 1):
             path[epoch, j] = parameters[j]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.training.optimizers import direction
+from course_utils.training.optimizers import direction, warm_up
 from course_utils.training.tensorflow_import import import_tensorflow
 
 tf = import_tensorflow()
@@ -52,7 +52,8 @@ def _compiled(optimizer: int, batch_size: int, shuffled: bool) -> Any:
             predictions = tf.reduce_sum(X * parameters[:-1], axis=1) + parameters[-1]
             cost = tf.reduce_mean(tf.square(predictions - y)) / 2
         gradient = tape.gradient(cost, parameters)
-        downhill, velocity, square = direction(optimizer, gradient, velocity, square, steps + 1)
+        shares = warm_up(optimizer, steps + 1)
+        downhill, velocity, square = direction(optimizer, gradient, velocity, square, shares)
         return tf.stack([parameters - rate * downhill, velocity, square]), steps + 1
 
     def epoch(X: Any, y: Any, rate: Any, state: Any, steps: Any) -> tuple[Any, Any]:
