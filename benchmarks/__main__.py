@@ -1,6 +1,7 @@
 """Run the named benchmarks, each in a process of its own, and print Markdown tables."""
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (defaul
 parts = parser.parse_args().parts or PARTS
 if unknown := set(parts) - set(PARTS):
     parser.error(f"there is no benchmark called {', '.join(unknown)}")
+quiet = os.environ | {"TQDM_DISABLE": "1"}
 for part in parts:
     print(f"\n## {part}\n", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True, env=quiet)

@@ -1,6 +1,7 @@
 """Least squares on rows that are already in memory. Each peer gets the layout that it likes."""
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -28,16 +29,22 @@ def read_once(*arrays: np.ndarray) -> Work:
     return lambda: list(run(np.max, parts))
 
 
+def with_errors(fit: Any) -> np.ndarray:
+    assert fit.bse.size
+    return np.asarray(fit.params)[1:]
+
+
 def peers_for(X: np.ndarray, y: np.ndarray) -> dict[str, Work]:
     names = [f"x{j}" for j in range(X.shape[1])]
     table = pl.DataFrame(dict(zip(names, X.T, strict=True)) | {"y": y})
+    # With its default tolerance, polars-ds gives no answer for 100 columns.
     solved = polars_ds.lin_reg(*names, target="y", add_bias=True, singular_x_tol=0)
     peers: dict[str, Work] = {
         "polars-ds": lambda: table.select(solved).item().to_numpy()[:-1],
         "scikit-learn": lambda: LinearRegression().fit(X, y).coef_,
     }
     if X.size <= SLOW_PEERS_LIMIT:
-        peers["statsmodels"] = lambda: sm.OLS(y, sm.add_constant(X)).fit().params[1:]
+        peers["statsmodels"] = lambda: with_errors(sm.OLS(y, sm.add_constant(X)).fit())
     if len(names) == 1:
         database = duckdb.connect()
         database.register("rows", table.to_arrow())
@@ -75,8 +82,7 @@ def on_layouts() -> None:
 def on_formula(name: str, formula: str, table: pd.DataFrame, robust: bool = False) -> None:
     def theirs() -> np.ndarray:
         fit = smf.ols(formula, table).fit(cov_type="HC3" if robust else "nonrobust")
-        assert fit.bse.size
-        return np.sort(fit.params.to_numpy()[1:])
+        return np.sort(with_errors(fit))
 
     errors = "robust" if robust else "classical"
     ours = lambda: np.sort(weights_and_errors(cu.regress(formula, table, errors)))  # noqa: E731

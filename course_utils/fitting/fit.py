@@ -189,8 +189,7 @@ class Fit:
 
     @property
     def _estimates(self) -> np.ndarray:
-        weights = self.solution.weights
-        return np.concatenate([[self.solution.bias], weights]) if self.design.intercept else weights
+        return np.concatenate([[self.solution.bias] * self.design.intercept, self.solution.weights])
 
     @property
     def _axes(self) -> np.ndarray:
@@ -234,7 +233,7 @@ class Fit:
 
     def _by_term(self, values: np.ndarray) -> pd.Series:
         names = ("Intercept",) * self.design.intercept + tuple(self.design.terms)
-        return pd.Series(values, index=_labels(names).view())
+        return pd.Series(values, index=_labels(names).view(), copy=False)
 
     def _describe(self) -> tuple[str, pd.DataFrame, list[str]]:
         heading = f"Fit of {self.design.target} on {self.n_rows:,} rows"

@@ -21,7 +21,7 @@ MAX_LEVELS_OF_ANY_TABLE = 20
 
 def learn_design(model: Model, source: Source) -> FormulaDesign:
     """Decide each column's kind and each category's levels, from all the rows where it matters."""
-    samples = {name: source.sample(name) for name in model.columns}
+    samples = source.samples(model.columns)
     kinds = {name: kind_of(sample) for name, sample in samples.items()}
     for factor in [*model.factors, model.target]:
         for name in model.reads[factor.expr]:

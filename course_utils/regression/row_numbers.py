@@ -35,7 +35,7 @@ def _count(name: str, chunk: pd.DataFrame) -> _Count:
 
 def numbers_the_rows(name: str, source: Source) -> bool:
     """Say whether a column counts up by one from 0 or 1, all the way down."""
-    sample = source.sample(name)
+    sample = source.samples([name])[name]
     if (
         kind_of(sample) != "number"
         or not _count(name, sample[:1000].to_frame()).could_be_row_numbers

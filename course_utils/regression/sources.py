@@ -41,9 +41,9 @@ class Source:
             repeated = self.first.columns[self.first.columns.duplicated()].tolist()
             raise ValueError(f"Two columns are both named {listing(repeated)}. Rename one.")
 
-    def sample(self, name: str) -> pd.Series:
-        """Return enough of a column to tell what kind it is."""
-        return self.first[name]
+    def samples(self, names: list[str]) -> dict[str, pd.Series]:
+        """Return enough of each column to tell what kind it is."""
+        return {name: self.first[name] for name in names}
 
     def require_rereadable(self, purpose: str) -> None:
         """Refuse if the rows can be read only once."""
@@ -100,10 +100,9 @@ class ChunkSource(Source):
             )
         self._n_rows = n_rows
 
-    def sample(self, name: str) -> pd.Series:
+    def samples(self, names: list[str]) -> dict[str, pd.Series]:
         chunks = self._chunks if isinstance(self._chunks, Sequence) else []
-        columns = (chunk[name] for chunk in map(_checked, chunks) if name in chunk)
-        return next((column for column in columns if column.notna().any()), self.first[name])
+        return super().samples(names) | _first_filled(map(_checked, chunks), names)
 
 
 class FileSource(Source):
@@ -112,9 +111,9 @@ class FileSource(Source):
     def __init__(self, reader: "Sheet | Parquet") -> None:
         self._reader, self.whole, self.columns = reader, None, tuple(reader.columns)
 
-    def sample(self, name: str) -> pd.Series:
-        columns = (chunk[name] for chunk in self._reader.chunks([name]))
-        return next((c for c in columns if c.notna().any()), pd.Series(dtype=float, name=name))
+    def samples(self, names: list[str]) -> dict[str, pd.Series]:
+        blank = {name: pd.Series(dtype=float, name=name) for name in names}
+        return blank | _first_filled(self._reader.chunks(names), names)
 
     def chunks(self, columns: list[str], label: str) -> Iterator[pd.DataFrame]:
         from tqdm.auto import tqdm
@@ -165,6 +164,17 @@ def open_source(data: Any, options: dict[str, Any]) -> Source:
     if isinstance(data, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ())):
         return DaskSource(data)
     return ChunkSource(data if isinstance(data, Iterable) else [data])
+
+
+def _first_filled(chunks: Iterable[pd.DataFrame], names: list[str]) -> dict[str, pd.Series]:
+    """Return each column from the first chunk in which it is not all blank, if there is one."""
+    found: dict[str, pd.Series] = {}
+    for chunk in chunks:
+        missing = (name for name in names if name not in found and name in chunk)
+        found |= {name: chunk[name] for name in missing if chunk[name].notna().any()}
+        if len(found) == len(names):
+            break
+    return found
 
 
 def _checked(chunk: Any) -> pd.DataFrame:

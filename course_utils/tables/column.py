@@ -92,6 +92,9 @@ class Column:
         if self.decimal or self.doubt:
             return
         marked = cells.filter(cells.str.contains(r"\d[.,]\d|^\s*[.,]\d"))
+        if shown := decimal_shown(marked.head(100)):  # The first few cells nearly always settle it.
+            self.decimal = shown
+            return
         marked = marked.filter(looks_like_number(marked))
         if not marked.is_empty():
             self.decimal = decimal_shown(marked) or self.file_decimal()

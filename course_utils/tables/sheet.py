@@ -146,17 +146,13 @@ class Sheet:
 
     def _blocks(self, converted: dict[str, Column] | None = None) -> Iterator[pl.DataFrame]:
         yield self._head
-        plain = [
-            int(key)
+        decimals = {
+            int(key): column.decimal or self._grid.usual_decimal
             for key, column in (converted or {}).items()
-            if column.kind == "number"
-            and not column.doubt
-            and (column.decimal or self._grid.usual_decimal) == "."
-        ]
+            if column.kind == "number" and not column.doubt and not self._options.blanks
+        }
         first_row = len(self._grid.head) + 1
-        for cells, position in self._grid.blocks(
-            self._width, () if self._options.blanks else plain
-        ):
+        for cells, position in self._grid.blocks(self._width, decimals):
             self.progress = position / self._grid.size
             yield self._as_block(cells, first_row)
             first_row += len(cells)

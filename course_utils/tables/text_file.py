@@ -2,10 +2,11 @@
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -16,9 +17,11 @@ import polars as pl
 
 from course_utils.tables.options import Options
 
-HEAD_CHARACTERS, BLOCK_CHARACTERS, ENCODING_SAMPLE = 2**17, 2**22, 2**22
+HEAD_CHARACTERS, BLOCK_CHARACTERS, ENCODING_SAMPLE = 2**17, 2**21, 2**22
+BLOCKS_AHEAD = 2  # These are split in the background, while an earlier one is used.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 Rows = list[list[str]]
+Decimals = Mapping[int, str | None]
 
 
 class TextFile:
@@ -36,38 +39,50 @@ class TextFile:
         between = SEPARATORS.get(self.separator, repr(self.separator))
         self.description = f"text separated by {between}"
 
-    def blocks(self, width: int, plain: Sequence[int]) -> Iterator[tuple[pl.DataFrame | Rows, int]]:
+    def blocks(self, width: int, decimals: Decimals) -> Iterator[tuple[pl.DataFrame | Rows, int]]:
         """Yield the rows after the head, each block with the count of bytes read so far.
 
-        The columns at the positions `plain` come as floats from a block that has no odd cell.
+        `decimals` gives number columns' marks by position. In a tidy block, they come as floats.
         """
         first_row = len(self.head) + 1
-        with self._open() as file, ThreadPoolExecutor(1) as reader:
+        with self._open() as file, ThreadPoolExecutor(BLOCKS_AHEAD) as pool:
 
-            def read() -> tuple[bytes, int, int]:
-                data = _whole_rows(file, BLOCK_CHARACTERS).encode()
-                n_lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-                return data, int(n_lines) + (not data.endswith(b"\n")), file.buffer.tell()
+            def start() -> tuple[str, Future[pl.DataFrame | None], int]:
+                text = _whole_rows(file, BLOCK_CHARACTERS)
+                tidy = pool.submit(self._split_quickly, text.encode(), width, decimals)
+                return text, tidy, file.buffer.tell()
 
             _whole_rows(file, HEAD_CHARACTERS)
-            coming = reader.submit(read)
-            while (block := coming.result())[0]:
-                coming = reader.submit(read)  # Read the next block while this one is parsed.
-                data, n_lines, position = block
-                cells: pl.DataFrame | Rows | None = self._split_quickly(data, width, plain)
-                if cells is None or len(cells) != n_lines:
-                    cells = self._split(data.decode(), first_row)
+            coming = deque(start() for _ in range(BLOCKS_AHEAD))
+            while coming[0][0]:
+                text, tidy, position = coming.popleft()
+                coming.append(start())
+                cells: pl.DataFrame | Rows | None = tidy.result()
+                if cells is None:
+                    cells = self._split(text, first_row)
                 first_row += len(cells)
                 yield cells, position
 
-    def _split_quickly(self, data: bytes, width: int, plain: Sequence[int]) -> pl.DataFrame | None:
+    def _split_quickly(self, data: bytes, width: int, decimals: Decimals) -> pl.DataFrame | None:
         """Polars is many times faster than the csv module, but takes only tidy rows."""
-        if self.separator == " " or (b'"' in data and f'{self.separator} "'.encode() in data):
+        if (
+            not data
+            or self.separator == " "
+            or (b'"' in data and f'{self.separator} "'.encode() in data)
+        ):
             return None
-        for floats in (plain, ()):
+        n_lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        n_lines += not data.endswith(b"\n")
+        # Told of a decimal comma, polars would still take the point in 1.000 for a decimal one.
+        mark = "," if "," in decimals.values() and b"." not in data else "."
+        read = partial(
+            pl.read_csv, data, has_header=False, separator=self.separator, decimal_comma=mark == ","
+        )
+        for floats in ({j for j in decimals if decimals[j] == mark}, set()):
             schema = {str(j): pl.Float64 if j in floats else pl.String for j in range(width)}
             with suppress(pl.exceptions.PolarsError):
-                return pl.read_csv(data, has_header=False, separator=self.separator, schema=schema)
+                cells = read(schema=schema)
+                return cells if len(cells) == n_lines else None  # Else row numbers would slip.
         return None
 
     def _split(self, text: str, first_row: int) -> Rows:

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ class Workbook:
         if len(book.sheet_names) > 1:
             self.description += f" of {book.sheet_names} (choose with sheet=)"
 
-    def blocks(self, width: int, plain: Sequence[int]) -> Iterator[Any]:
+    def blocks(self, width: int, decimals: object) -> Iterator[Any]:
         return iter(())
 
 

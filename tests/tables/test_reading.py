@@ -259,6 +259,17 @@ def test_a_bad_value_deep_in_a_really_large_file_is_caught(tmp_path):
     refused("y ~ x", path, "row 700002 has '12..5'")
 
 
+def test_a_thousands_point_deep_among_decimal_commas_is_still_thousands(tmp_path):
+    rows = [f"{i % 97},5;{i % 89},25" for i in range(50_000)]
+    rows[40_000] = "1.000;7,25"
+    path = tmp_path / "large.csv"
+    path.write_text("x;y\n" + "\n".join(rows))
+    assert cu.read_table(path)["x"].loc[40_001:40_003].tolist() == [35.5, 1000, 37.5]
+    rows[40_000] = "1.5;7,25"
+    path.write_text("x;y\n" + "\n".join(rows))
+    refused("y ~ x", path, "row 40002 has '1.5'")
+
+
 @pytest.fixture
 def book(tmp_path):
     book = openpyxl.Workbook()
