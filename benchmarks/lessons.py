@@ -25,9 +25,13 @@ if __name__ == "__main__":
     for path in sorted(bundled("notebooks").glob("*.ipynb")):
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
             lesson = nbformat.read(path, as_version=4)
-            client = NotebookClient(lesson, resources={"metadata": {"path": folder}})
+            client = NotebookClient(
+                lesson,
+                resources={"metadata": {"path": folder}},
+                extra_arguments=["--log-level=ERROR"],
+            )
             started, peak = time.perf_counter(), 0
-            running = pool.submit(client.execute, extra_arguments=["--log-level=ERROR"])
+            running = pool.submit(client.execute)
             while not running.done():
                 peak = max(peak, memory_of_children())
                 time.sleep(0.05)

@@ -23,6 +23,7 @@ def refresh(path: Path) -> None:
     NotebookClient(
         notebook,
         kernel_name="python3",
+        extra_arguments=["--log-level=ERROR"],
         record_timing=False,
         coalesce_streams=True,
         store_widget_state=False,

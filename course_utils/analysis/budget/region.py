@@ -1,6 +1,7 @@
 """The spending that the data can speak for: between observed rows, and near one of them."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.optimize import linprog
 from scipy.spatial import KDTree
@@ -25,7 +26,8 @@ class Region:
         self.spend = spend
         self.centre, self.scale = spend.mean(axis=0), spread(spend)
         self._points = (spend - self.centre) / self.scale
-        self._tree = KDTree(np.unique(self._points, axis=0))
+        distinct = pd.DataFrame(self._points).drop_duplicates().to_numpy()
+        self._tree = KDTree(distinct, balanced_tree=False)
         some = self._tree.data[:: max(1, self._tree.n // 2000)]
         gaps = self._tree.query(some, k=2)[0][:, 1] if self._tree.n > 1 else [0.0]
         self.reach = max(NEAR, ALLOWANCE * float(np.quantile(gaps, LONELY)))
