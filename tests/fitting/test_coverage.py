@@ -1,6 +1,6 @@
 """Intervals hold the truth as often as they claim to, in seeded simulations.
 
-`pytest -s` prints each share. A share passes within 3.5 of its own standard errors of the claim,
+`pytest -s -n0` prints each share. One passes within 3.5 of its own standard errors of the claim,
 which is 1.7 points at 95%, so a 90% interval sold as 95% fails by a wide margin.
 
 Classical intervals are exact under even, normal noise. Robust ones become right only as the rows
