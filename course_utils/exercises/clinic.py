@@ -85,6 +85,10 @@ def leaves_x_centred(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     return sound_solver(np.ravel(x) - np.ravel(x).mean(), y)
 
 
+def leaves_weight_in_z_scores(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
+    return np.corrcoef(np.ravel(x), np.ravel(y))[0, 1], sound_solver(x, y)[1]
+
+
 def guesses_the_mean(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     return 0.0, np.ravel(y).mean()
 
@@ -95,5 +99,6 @@ ROUTINES = [
     has_no_bias,
     swaps_weight_and_bias,
     leaves_x_centred,
+    leaves_weight_in_z_scores,
     guesses_the_mean,
 ]

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+SHOWN_WHOLE = 12
+
 
 def same(got: Any, expected: Any, rtol: float, atol: float) -> bool:
     """Numbers match within a tolerance, text in any letter case, and a set in any order.
@@ -13,6 +15,8 @@ def same(got: Any, expected: Any, rtol: float, atol: float) -> bool:
     >>> same([1.0, 2.0], np.array([1, 2]), 1e-6, 0), same(" tv", "TV", 0, 0)
     (True, True)
     """
+    if expected is None:
+        return got is None
     if isinstance(expected, str):
         return isinstance(got, str) and _plain(got) == _plain(expected)
     if isinstance(expected, set):
@@ -25,7 +29,7 @@ def same(got: Any, expected: Any, rtol: float, atol: float) -> bool:
             and all(same(got[key], expected[key], rtol, atol) for key in expected)
         )
     if isinstance(expected, tuple):
-        parts = list(got) if np.iterable(got) and not isinstance(got, str) else []
+        parts = _parts(got)
         return len(parts) == len(expected) and all(
             same(part, right, rtol, atol) for part, right in zip(parts, expected, strict=True)
         )
@@ -42,7 +46,7 @@ def difference(got: Any, expected: Any, rtol: float, atol: float) -> str:
     if got is None:
         return "It gives None. Is a `return` missing?"
     if isinstance(expected, tuple):
-        if not np.iterable(got) or len(parts := list(got)) != len(expected):
+        if len(parts := _parts(got)) != len(expected):
             return f"It should give {len(expected)} values, separated by commas."
         pairs = enumerate(zip(parts, expected, strict=True), start=1)
         place, (part, right) = next(p for p in pairs if not same(*p[1], rtol, atol))
@@ -65,6 +69,9 @@ def difference(got: Any, expected: Any, rtol: float, atol: float) -> str:
     for scale, fault in scales.items():
         if same(mine / scale, target, rtol, atol):
             return f"Your result {fault}."
+    if target.size > SHOWN_WHOLE:
+        place = int(np.isclose(mine, target, rtol, atol).argmin())
+        return f"Value {place + 1} is {mine.flat[place]:.6g}, and not {target.flat[place]:.6g}."
     return ""
 
 
@@ -80,10 +87,17 @@ def brief(value: Any) -> str:
     if array is None or isinstance(value, bool | np.bool_):
         text = str(value) if not isinstance(value, str) else repr(value)
         return text if len(text) <= 60 else f"a {type(value).__name__}"
-    if array.size > 12:
+    if array.size > SHOWN_WHOLE:
         return f"an array of shape {array.shape}"
     text = np.array2string(array, separator=", ", formatter={"all": "{:.6g}".format})
     return " ".join(text.split())
+
+
+def _parts(value: Any) -> list[Any]:
+    """List the values in any container. A table of one row counts as that row."""
+    if isinstance(value, pd.DataFrame | np.ndarray) and value.ndim == 2 and len(value) == 1:
+        return list(np.asarray(value)[0])
+    return list(value) if np.iterable(value) and not isinstance(value, str) else []
 
 
 def _numbers(value: Any) -> np.ndarray | None:

@@ -24,6 +24,7 @@ class Exercise:
     cases: Sequence[tuple[Any, ...]] | None
     rtol: float
     atol: float
+    otherwise: str
     mistakes: list[tuple[str, Answer]] = field(default_factory=list)
     bug: tuple[str, Answer] | None = None
 
@@ -61,11 +62,15 @@ def exercise(
     cases: Sequence[tuple[Any, ...]] | None = None,
     rtol: float = 1e-6,
     atol: float = 1e-9,
+    otherwise: str = "",
 ) -> Callable[[Answer], Exercise]:
-    """Register the function below as the solution. Name it as the notebook names the answer."""
+    """Register the function below as the solution. Name it as the notebook names the answer.
+
+    `otherwise` is advice for a wrong answer that matches no known mistake.
+    """
 
     def register(solve: Answer) -> Exercise:
-        _EXERCISES[key] = Exercise(key, solve, hint, why, cases, rtol, atol)
+        _EXERCISES[key] = Exercise(key, solve, hint, why, cases, rtol, atol, otherwise)
         return _EXERCISES[key]
 
     return register

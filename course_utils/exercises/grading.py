@@ -66,7 +66,7 @@ def _judge(exercise: Exercise, results: list[Any]) -> Verdict:
 
     expected = [exercise.solve(*deepcopy(case)) for case in cases]
     i = next(i for i, got in enumerate(results) if not same(got, expected[i], *tolerance))
-    clue = difference(results[i], expected[i], *tolerance)
+    clue = f"{difference(results[i], expected[i], *tolerance)} {exercise.otherwise}".strip()
     if exercise.cases is None:
         clue = clue.replace(" Is a `return` missing?", "")
         return Verdict("not yet", f"You gave {brief(results[0])}. {clue}".strip())

@@ -169,7 +169,8 @@ def train(x: np.ndarray, y: np.ndarray, learning_rate: float, steps: int) -> np.
 
 @exercise(
     "1.6",
-    rtol=0.005,
+    rtol=0.006,  # 0.055 is a fair rounding.
+    otherwise="Has the descent finished? Double the steps, and see whether the answer moves.",
     hint="Pass the Newspaper column to `train`. If you get nan, the steps are too long: halve the "
     "rate. Then double the steps until the answer stops changing.",
     why="Newspaper budgets are larger than radio's, so the bowl is steeper and 0.002 overshoots. "

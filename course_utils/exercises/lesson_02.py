@@ -108,8 +108,8 @@ extra_units.mistake(
     hint="Fit two formulas with `tip` on the left: one with `size` alone, and one that has "
     '`total_bill` too. From each, take `.coefficients["size"]`.',
     why="Another diner goes with 71 cents more tip, but only 19 cents more on the same bill. "
-    "Larger parties run up larger bills, so size, alone, borrows the bill's credit. Unlike "
-    "Newspaper, it keeps a little of its own.",
+    "Larger parties run up larger bills, so most of the 71 cents comes by way of the bill. Both "
+    "numbers are right, for different questions.",
 )
 def size_weights() -> tuple[float, float]:
     tips = cu.load("tips")

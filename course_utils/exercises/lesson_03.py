@@ -126,7 +126,7 @@ def train(x: np.ndarray, y: np.ndarray, learning_rate: float, steps: int) -> np.
 
 @exercise(
     "3.5",
-    rtol=0.005,
+    rtol=0.01,  # 0.048 is a fair rounding.
     hint="Train on the z-scores of both columns. Turn the weight back with the two standard "
     "deviations, and then choose the bias that takes the line through the two means.",
     why="In z-scores the weight is 0.782, TV's correlation with Sales. Back in the table's units, "

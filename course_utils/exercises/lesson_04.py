@@ -139,6 +139,9 @@ def gradient_from_sums(sums: np.ndarray, weight: float, bias: float) -> tuple[fl
 
 
 gradient_from_sums.mistake(
+    "Those are the slopes added up over the rows. Divide by the count.",
+    lambda s, w, b: tuple(s[0] * slope for slope in gradient_from_sums.solve(s, w, b)),
+).mistake(
     "The formulas need means, and those are sums. Divide each sum by the count first.",
     lambda s, w, b: (w * s[3] + b * s[1] - s[4], w * s[1] + b - s[2]),
 ).mistake(
@@ -244,7 +247,9 @@ def _centred(x: np.ndarray, y: np.ndarray) -> Numbers:
 
 @exercise(
     "4.7",
-    cases=[(_centred(*first), _centred(*second)) for first, second in PAIRS],
+    cases=[(_centred(*first), _centred(*second)) for first, second in PAIRS]
+    + [((2, 1e9 + 2, 1e9 + 2, 2.0), (3, 1e9 + 11, 1e9 + 11, 8.0))],
+    otherwise="Work from the gaps between the means: multiplying two huge means loses digits.",
     hint="There are now two gaps, one for each column. A square is a product of a column with "
     "itself, so where did `merge_spread` use its one gap twice?",
     why="Moving a chunk to the joint means changes both factors of each product, so gap × gap "

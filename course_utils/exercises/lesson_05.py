@@ -39,6 +39,9 @@ def miss_slopes(x: np.ndarray, y: np.ndarray, weight: float, bias: float) -> tup
 
 
 miss_slopes.mistake(
+    "The tape saw no variable. Use `w` and `b`, not `weight` and `bias`, and only `tf.` functions.",
+    lambda x, y, w, b: (None, None),
+).mistake(
     "Those are the slopes of the total miss. Average the misses with `tf.reduce_mean`.",
     lambda x, y, w, b: _slopes(x, np.sign(w * x + b - y)),
 ).mistake(
@@ -182,6 +185,7 @@ def fit_with_adam(model: Any, X: np.ndarray, y: np.ndarray, epochs: int) -> tupl
 @exercise(
     "5.5",
     rtol=0.035,  # A long run of Adam can end in one of its kicks.
+    otherwise="Has the training finished? Double the epochs, and see whether the answer moves.",
     hint="Make `X` from the two columns, with a row for each party, and a new model with two "
     "features. Train it, and then train another for twice as long to see if the answer moves.",
     why="Each dollar on the bill goes with about 9 cents more tip, holding the party's size fixed, "

@@ -213,7 +213,7 @@ true_error.mistake(
 
 @exercise(
     "7.9",
-    rtol=0.005,
+    rtol=0.01,  # 5.0 is a fair rounding.
     hint="Predict Unemployed from the other two features. The target, Employed, plays no part.",
     why="Unemployed has a correlation of under 0.7 with each of the others, yet together they "
     "predict it well. A table of correlations looks at pairs, so it can miss what a VIF finds.",

@@ -215,7 +215,7 @@ SERIES = np.array([3.0, 5, 4, 8, 7, 12, 10, 11, 17, 15])
         (powers(np.arange(10), 2, top=9), SERIES[::-1], [5, 8], 1),
     ],
     hint="`A[:cutoff]` is the past, and `A[cutoff : cutoff + horizon]` is what comes next. A "
-    "list's `extend` adds several values to it, and `np.array` turns it into an array to score.",
+    "round's predictions go on one list, and its actual values on the other. Score them once.",
     why="Every prediction comes from earlier rows only, and looks no further ahead than the real "
     'forecast will. Try it on `trends["line"]` and `weekly`, with cutoffs of 52, 65, 78 and 91 '
     "and a horizon of 13, and compare with scikit-learn below.",
@@ -266,7 +266,8 @@ rolling_rmse.mistake(
     hint="The slope is the mean of (w × z + b − y) × z, plus penalty × w. Multiply out the "
     "bracket: the mean of z is 0 and the mean of z² is 1, so little is left.",
     why="The slope is w − mean(z × y) + penalty × w. With no penalty the weight is mean(z × y), "
-    "and ridge divides that by 1 + penalty. A penalty of 1 halves it, and none makes it zero.",
+    "and ridge divides that by 1 + penalty. A penalty of 1 halves it, but however large the "
+    "penalty, the weight never reaches zero.",
 )
 def ridge_weight(z: np.ndarray, y: np.ndarray, penalty: float) -> float:
     return np.mean(z * y) / (1 + penalty)

@@ -39,7 +39,9 @@ two_returns.mistake(
 
 def _shops(search: float, posters: float, shared: float) -> tuple[pd.DataFrame]:
     """Thirty shops whose fitted weights are exactly those given. `shared` links the budgets."""
-    first, second, noise = np.linalg.qr(np.vander(np.linspace(-1, 1, 30), 4, True))[0].T[1:]
+    # Misses of even size, so that robust errors reach the same verdicts as classical ones.
+    columns = [np.vander(np.linspace(-1, 1, 30), 3, True), (-1) ** np.arange(30)]
+    first, second, noise = np.linalg.qr(np.column_stack(columns))[0].T[1:]
     table = pd.DataFrame({"Search": 10 + 10 * first})
     table["Posters"] = 10 + 10 * (shared * first + np.sqrt(1 - shared**2) * second)
     sales = 5 + search * table["Search"] + posters * table["Posters"] + np.sqrt(27) * noise

@@ -430,6 +430,10 @@ is_sound.mistake(
     "already, or have you not checked the bias?",
     _plants(2, 5, x=(-1, 0, 1)),
 ).mistake(
+    "A routine that leaves its weight in z-scores got through. Check the weight too, and plant "
+    "one that is neither 1 nor −1.",
+    _plants(2, 5, room=(np.inf, 0.01)),
+).mistake(
     "You failed a sound descent for being a hair away. Allow an error of about 0.01.",
     _plants(2, 5, room=(1e-9,)),
 ).mistake("Every broken routine got through. Compare with what you planted.", lambda _: True)

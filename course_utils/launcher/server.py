@@ -39,6 +39,7 @@ def choose_port(host: str, wanted: int | None) -> int:
 def serve(folder: Path, lesson: str, host: str, port: int, open_browser: bool) -> None:
     """Serve `folder`, starting on `lesson`, until a signal or File > Shut Down stops it."""
     _prefer_this_environment()
+    os.chdir(folder)  # A terminal opens here, and lesson 05 expects it beside the notebooks.
     from jupyterlab.labapp import LabApp  # slow to import, and --help and --fresh don't need it
 
     token = secrets.token_hex(24)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import polars as pl
 
+from course_utils.tables.dates import looks_like_date
 from course_utils.tables.numbers import is_blank
 from course_utils.tables.options import Options
 from course_utils.tables.totals import MEAN_LABEL, NO_LABEL, SAYS_MEAN, SAYS_SUM, SUM_LABEL, Totals
@@ -72,7 +73,8 @@ class RowFilter:
             drop("with every cell empty", bare[filled == 0])
             drop("with the header again", bare[(text == [h.strip() for h in self._header]).all(1)])
             if numbers and len(self._header) > 1:
-                drop("with only a note", bare[(filled == 1) & (text[:, 0] != "")])
+                is_date = looks_like_date(written.to_series()).to_numpy()
+                drop("with only a note", bare[(filled == 1) & (text[:, 0] != "") & ~is_date])
             if self._at_top and bare[0] == 0 and self._has_words_for_numbers(written):
                 drop("with units or more names under the header", bare[:1])
             if numbers and is_last:

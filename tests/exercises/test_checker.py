@@ -24,6 +24,38 @@ def test_a_right_answer_written_another_way_passes(reply):
     assert "correct" in reply(cu.check, "1.1", pd.Series([-3.0]))
 
 
+def choose_with_robust_errors(table):
+    fit = cu.regress("Sales ~ Search + Posters", table, errors="robust")
+    lead = fit.difference("Search", "Posters")
+    return "Search" if lead["lower"] > 0 else "Posters" if lead["upper"] < 0 else "can't tell"
+
+
+def merge_without_centring(first, second):
+    n, x, y, products = np.transpose([first, second])
+    mean_x, mean_y = n @ x / n.sum(), n @ y / n.sum()
+    return n.sum(), mean_x, mean_y, products.sum() + n @ (x * y) - n.sum() * mean_x * mean_y
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "verdict"),
+    [
+        ("1.6", (0.055, 12.35), "correct"),
+        ("1.6", (0.07, 11.7), "Double the steps"),
+        ("3.5", [0.048, 7.03], "correct"),
+        ("4.7", merge_without_centring, "loses digits"),
+        ("6.6", pd.DataFrame({"lower": [3877.0], "upper": [5926.0]}), "correct"),
+        ("7.9", 5.0, "correct"),
+        ("9.2", choose_with_robust_errors, "correct"),
+    ],
+)
+def test_fair_variations_pass_and_near_misses_are_explained(reply, key, answer, verdict):
+    assert verdict in reply(cu.check, key, answer)
+
+
+def test_a_long_result_is_told_which_value_is_off():
+    assert difference(np.arange(20) % 19, np.arange(20), 1e-6, 0) == "Value 20 is 0, and not 19."
+
+
 def test_an_error_shows_the_learners_own_line(reply):
     def mean_miss(x, y, weight, bias):
         return np.mean(np.abs(weight * x + bias - y[:1, 0]))

@@ -64,6 +64,15 @@ def test_beyond_loopback_tells_addresses_apart():
 
 
 @unix_only
+def test_a_terminal_opens_beside_the_lessons(course):
+    before = course.processes()
+    name = course.api("terminals", {"cwd": ""})["name"]
+    shell = wait_for(lambda: set(course.processes()) - set(before)).pop()
+    assert os.path.exists(os.path.join(shell.cwd(), "05_tensorflow.ipynb"))
+    course.api(f"terminals/{name}", method="DELETE")
+
+
+@unix_only
 def test_jupyterlab_and_a_terminals_tensorboard_listen_on_loopback_only(course):
     with course.tensorboard("--port 0") as tensorboard_port:
         listeners = course.listeners()

@@ -145,6 +145,11 @@ def test_each_way_out_works(save):
     assert fitted("y ~ x", months, day_first=True).coefficients["x"] == pytest.approx(1)
 
 
+def test_a_date_with_no_values_is_a_row_of_blanks_and_not_a_note(save):
+    path = save("day,y\n2024-01-01,1\n2024-01-02,2\n2024-01-03,\n2024-01-04,4\n2024-01-05,5\n")
+    assert "Left out 1 row with a blank: 4." in fitted("y ~ day", path).notes
+
+
 def test_an_unused_column_never_stops_a_fit(save):
     text = "x,y,day,z\n10,25,01/02/2024,1\n20,45,02/03/2024,2%\n30,65,,3\n40,85,,oops\n"
     assert_allclose(fitted("y ~ x", save(text)).coefficients, [5, 2])
