@@ -59,7 +59,8 @@ def test_links_lead_somewhere(path):
 @every_lesson
 def test_money_is_not_mistaken_for_maths(path):
     for cell in cells(path, "markdown"):
-        text = re.sub(r"```.*?```|`[^`]*`|\\\$", "", cell.source, flags=re.S)
+        text = re.sub(r"```.*?```|`[^`]*`|<span>\\\$</span>", "", cell.source, flags=re.S)
+        assert "\\$" not in text, cell.source  # JupyterLab still reads two of these as a formula.
         assert text.count("$") % 2 == 0, cell.source
         assert not re.search(r"(^|[\s(])\$\d[\d,.]* [a-z]{2,} ", text), cell.source
 

@@ -32,6 +32,8 @@ def test_lesson(browser, course, name):
         run_all_cleanly_and_on_loopback(lesson, course)
         move_every_slider(lesson)
         assert lesson.page.locator(".Toastify__toast, .jp-Dialog").all_inner_texts() == []
+        if name.startswith("00"):
+            see_money_as_text(lesson)
         explorers = lesson.explorer_places()
         if name.startswith("01"):
             assert explorers
@@ -48,6 +50,14 @@ def run_all_cleanly_and_on_loopback(lesson, course):
     assert lesson.problems() == []
     assert len(listeners) > 5  # JupyterLab's port, and the kernel's five
     assert not beyond_loopback(listeners)
+
+
+def see_money_as_text(lesson):
+    sources = [cell["source"] for cell in lesson.cell_data()]
+    maths, money = (next(i for i, s in enumerate(sources) if t in s) for t in ("y hat", "A café"))
+    expect(lesson.show(maths).locator("mjx-container").first).to_be_visible()
+    expect(lesson.show(money)).to_contain_text("charges $3 a cup, plus $2 for delivery")
+    expect(lesson.show(money).locator("mjx-container")).to_have_count(0)
 
 
 def move_every_slider(lesson):
