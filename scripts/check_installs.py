@@ -111,7 +111,9 @@ def from_conda(scratch: Path, clone: Path) -> None:
     env = variables(prefix / "bin", CONDA_PREFIX=str(prefix))
     with RunningCourse(["regression-course", *QUIETLY], scratch / "jupyter", clone, env) as course:
         assert course.api("contents/00_start_here.ipynb")
-    plain = ["jupyter", "lab", "--allow-root", *QUIETLY]
+    # With no terminal of its own, Jupyter would give its terminals a login shell, and lose PATH.
+    as_typed = "--ServerApp.terminado_settings={'shell_command': ['bash']}"
+    plain = ["jupyter", "lab", "--allow-root", as_typed, *QUIETLY]
     with RunningCourse(plain, scratch / "jupyter", clone, env) as course:
         take_lessons(course, "notebooks/")
 
