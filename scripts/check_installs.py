@@ -168,6 +168,7 @@ def from_image(scratch: Path, clone: Path) -> None:
             stop_container(course)
         assert {file.stat().st_uid for file in volume.glob("*.ipynb")} == {STRANGER}
         assert subprocess.run(health_check, capture_output=True).returncode
+        run(*inside("--user", "0"), "rm", "-r", "/etc/jupyter")  # The mount left an empty file.
         print("   ", run(*inside(*user), "pytest", "--nbval", "-q").splitlines()[-1])
 
 

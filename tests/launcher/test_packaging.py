@@ -37,7 +37,7 @@ def test_a_wheel_built_from_the_sdist_holds_lessons_and_data_and_no_work(used_cl
     [sdist] = SdistBuilder(str(used_clone)).build(directory=str(tmp_path))
     with tarfile.open(sdist) as archive:
         assert not [name for name in archive.getnames() if "private" in name]
-        archive.extractall(tmp_path / "unpacked", filter="data")
+    shutil.unpack_archive(sdist, tmp_path / "unpacked")
     for source in (used_clone, *(tmp_path / "unpacked").iterdir()):
         [wheel] = WheelBuilder(str(source)).build(directory=str(tmp_path), versions=["standard"])
         with zipfile.ZipFile(wheel) as archive:
