@@ -145,7 +145,13 @@ class DaskSource(Source):
     def reduce(self, work: Callable[[pd.DataFrame], Part], columns: list[str], label: str) -> Part:
         from dask import delayed
 
-        parts = [delayed(work)(partition) for partition in self._frame[columns].to_delayed()]
+        # This makes loading a partition and summarising it one task. As two, they could be given
+        # to different workers, and the rows would travel.
+        parts = (
+            self._frame[columns]
+            .map_partitions(work, meta=(None, object), enforce_metadata=False)
+            .to_delayed()
+        )
         while len(parts) > 1:
             parts = [delayed(reduce)(merge, parts[i : i + 8]) for i in range(0, len(parts), 8)]
         return parts[0].compute()
