@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from course_utils.analysis.fitted_rows import needed_columns
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import as_frame, require_columns
-from course_utils.regression.columns import standard_frame
+from course_utils.regression.columns import complete_part
 from course_utils.regression.design import FormulaDesign, category_values
 
 # The searches for a pattern look at this many rows, which is ample for any effect worth a report.
@@ -131,12 +132,11 @@ def term_sources(fit: Fit) -> list[tuple[str, ...]]:
 
 def _complete_rows(fit: Fit, data: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
     design = fit.design
+    require_columns(needed_columns(fit), list(data.columns))
     if not isinstance(design, FormulaDesign):
-        require_columns([*design.terms, design.target], list(data.columns))
-        terms, actual = design.observe(data.dropna(subset=[*design.terms, design.target]))
+        terms, actual = design.observe(data.dropna(subset=needed_columns(fit)))
         return terms, terms, actual.to_numpy()
-    require_columns(design.kinds, list(data.columns))
-    frame = standard_frame(data, design.kinds).dropna()
+    frame, _ = complete_part(data, design.kinds)
     terms, actual = design.observe(data)
     variables = {name: frame[name].array for name in design.variables}
     factors, reads = design.model.factors, design.model.reads

@@ -119,7 +119,7 @@ class Fit:
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return a row a term, with its estimate, error, t, p, and the interval lower to upper."""
-        values = self._inference(self._estimates, self._errors_of(self._axes), level)
+        values = self._inference(self._estimates, self.std_errors.to_numpy(), level)
         return _table(values, self.coefficients.index, INFERENCE)
 
     def difference(self, first: str, second: str, level: float = 0.95) -> pd.Series:

@@ -92,6 +92,8 @@ class Column:
         if self.decimal or self.doubt:
             return
         marked = cells.filter(cells.str.contains(r"\d[.,]\d|^\s*[.,]\d"))
+        if marked.is_empty():
+            return
         if shown := decimal_shown(marked.head(100)):  # The first few cells nearly always settle it.
             self.decimal = shown
             return

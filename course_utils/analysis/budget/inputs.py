@@ -11,7 +11,7 @@ import pandas as pd
 from course_utils.analysis.fitted_rows import categories_of, column_kinds, logged_column
 from course_utils.fitting.fit import Fit
 from course_utils.fitting.inputs import as_frame, listing, require_columns
-from course_utils.regression.columns import Kind, standard_frame
+from course_utils.regression.columns import Kind, complete_part, standard_frame
 from course_utils.regression.design import FormulaDesign
 from course_utils.regression.formula import is_column
 
@@ -70,7 +70,7 @@ def read_rows(fit: Fit, data: Any, channels: list[str]) -> pd.DataFrame:
         )
     frame, kinds = as_frame(data), column_kinds(fit)
     require_columns(kinds, list(frame.columns))
-    rows = standard_frame(frame, kinds).dropna()
+    rows, _ = complete_part(frame, kinds)
     if rows.empty:
         raise ValueError("data has no complete rows. Pass the table that was fitted.")
     if len(rows) >= fit.n_rows and not _was_fitted(fit, rows):
